@@ -1,0 +1,2 @@
+//! Criterion benches over the roster.
+fn main() {}

@@ -1,0 +1,8 @@
+//! `filterlab report`.
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<()> {
+    Err(crate::exit::UsageError("this command is not built yet".into()).into())
+}

@@ -1,0 +1,5 @@
+//! The `filterlab` binary.
+
+fn main() -> std::process::ExitCode {
+    filterlab::run()
+}

@@ -1,0 +1,1 @@
+//! Sizes and picks a membership filter for a workload.

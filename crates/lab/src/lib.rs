@@ -1,0 +1,1 @@
+//! Bloom filter experiments, measured beside theory.

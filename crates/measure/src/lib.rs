@@ -1,0 +1,1 @@
+//! The roster of filters that filterlab compares, and their measurement.
