@@ -1,0 +1,1 @@
+//! Key files, as people keep them.

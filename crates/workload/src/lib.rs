@@ -1,0 +1,10 @@
+//! The keys that filterlab works on: seeded URLs, key files and scenarios.
+
+mod key_list;
+pub mod keyfile;
+mod source;
+mod urls;
+
+pub use key_list::KeyList;
+pub use source::{KeySource, OwnKeys};
+pub use urls::Urls;
