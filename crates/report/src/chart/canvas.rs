@@ -1,0 +1,290 @@
+//! Shapes in pixels, and their rendering by plotters.
+
+use super::text::FAMILY;
+use super::{Anchor, CARD, Color, Dash, Font, GRID, Marker, Style};
+use crate::printable;
+use plotters::coord::Shift;
+use plotters::prelude::*;
+use plotters::style::Color as _;
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+/// Pixels from the left and from the top.
+pub type Xy = (f64, f64);
+
+/// plotters has whole coordinates only, so it draws this much larger to keep curves smooth.
+const ZOOM: f64 = 10.0;
+/// plotters divides every font size by this.
+const FONT_SHRINK: f64 = 1.24;
+
+/// A rectangle in pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Area {
+    /// Its left edge.
+    pub left: f64,
+    /// Its top edge.
+    pub top: f64,
+    /// Its right edge.
+    pub right: f64,
+    /// Its bottom edge.
+    pub bottom: f64,
+}
+
+impl Area {
+    /// The rectangle with this top left corner and size.
+    pub fn new((left, top): Xy, width: f64, height: f64) -> Self {
+        Self {
+            left,
+            top,
+            right: left + width,
+            bottom: top + height,
+        }
+    }
+
+    /// The rectangle with this centre and size.
+    pub fn around((x, y): Xy, width: f64, height: f64) -> Self {
+        Self::new((x - width / 2.0, y - height / 2.0), width, height)
+    }
+
+    /// Its width.
+    pub fn width(self) -> f64 {
+        self.right - self.left
+    }
+
+    /// Its centre.
+    pub fn centre(self) -> Xy {
+        (
+            self.left.midpoint(self.right),
+            self.top.midpoint(self.bottom),
+        )
+    }
+
+    /// Whether the two share any space.
+    pub fn overlaps(self, other: Self) -> bool {
+        self.left < other.right
+            && other.left < self.right
+            && self.top < other.bottom
+            && other.top < self.bottom
+    }
+
+    /// Whether `other` lies wholly inside.
+    pub fn contains(self, other: Self) -> bool {
+        self.left <= other.left
+            && other.right <= self.right
+            && self.top <= other.top
+            && other.bottom <= self.bottom
+    }
+
+    fn corners(self) -> Vec<Xy> {
+        vec![
+            (self.left, self.top),
+            (self.right, self.top),
+            (self.right, self.bottom),
+            (self.left, self.bottom),
+        ]
+    }
+}
+
+enum Shape {
+    Line(Vec<Xy>, Color, f64, Dash),
+    Polygon(Vec<Xy>, Color),
+    Disc(Xy, f64, Color),
+    Text(Xy, String, Font),
+}
+
+/// A drawing whose size need not be known until it is finished. Later shapes cover earlier ones.
+#[derive(Default)]
+pub struct Canvas {
+    shapes: Vec<Shape>,
+}
+
+impl Canvas {
+    /// A line through the points.
+    pub fn line(&mut self, points: impl Into<Vec<Xy>>, color: Color, width: f64, dash: Dash) {
+        self.shapes
+            .push(Shape::Line(points.into(), color, width, dash));
+    }
+
+    /// A thin solid line.
+    pub fn hairline(&mut self, from: Xy, to: Xy, color: Color) {
+        self.line([from, to], color, 1.0, Dash::Solid);
+    }
+
+    /// A filled polygon.
+    pub fn polygon(&mut self, corners: Vec<Xy>, color: Color) {
+        self.shapes.push(Shape::Polygon(corners, color));
+    }
+
+    /// A filled rectangle.
+    pub fn rect(&mut self, area: Area, color: Color) {
+        self.polygon(area.corners(), color);
+    }
+
+    /// A rectangle's edge.
+    pub fn outline(&mut self, area: Area, color: Color, width: f64) {
+        // Going on to the second corner joins the first one.
+        let path: Vec<Xy> = area.corners().into_iter().cycle().take(6).collect();
+        self.line(path, color, width, Dash::Solid);
+    }
+
+    /// One line of text. Markup in it stays text.
+    pub fn text(&mut self, at: Xy, text: &str, font: Font) {
+        if !text.is_empty() {
+            self.shapes.push(Shape::Text(at, printable(text), font));
+        }
+    }
+
+    /// A series' marker.
+    pub fn marker(&mut self, at: Xy, style: Style) {
+        self.solid_marker(at, style.marker, 4.8, style.color);
+        if style.hollow {
+            self.solid_marker(at, style.marker, 3.0, CARD);
+        }
+    }
+
+    fn solid_marker(&mut self, (x, y): Xy, marker: Marker, radius: f64, color: Color) {
+        let corners: &[Xy] = match marker {
+            Marker::Circle => return self.shapes.push(Shape::Disc((x, y), radius, color)),
+            Marker::Square => &[(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
+            Marker::Diamond => &[(0.0, -1.25), (1.25, 0.0), (0.0, 1.25), (-1.25, 0.0)],
+            Marker::Triangle => &[(0.0, -1.35), (1.2, 0.8), (-1.2, 0.8)],
+            Marker::UpperBound => &[(0.0, 1.35), (1.2, -0.8), (-1.2, -0.8)],
+        };
+        let place = |&(dx, dy): &Xy| (x + dx * radius, y + dy * radius);
+        self.polygon(corners.iter().map(place).collect(), color);
+    }
+
+    /// An interval bar with caps, upright or level.
+    pub fn whisker(&mut self, from: Xy, to: Xy, color: Color) {
+        let (dx, dy) = if from.1 == to.1 {
+            (0.0, 3.0)
+        } else {
+            (3.0, 0.0)
+        };
+        self.hairline(from, to, color);
+        for (x, y) in [from, to] {
+            self.hairline((x - dx, y - dy), (x + dx, y + dy), color);
+        }
+    }
+
+    /// The space that each text takes.
+    pub fn text_areas(&self) -> impl Iterator<Item = (&str, Area)> {
+        self.shapes.iter().filter_map(|shape| {
+            let Shape::Text((x, y), text, font) = shape else {
+                return None;
+            };
+            let width = font.width(text);
+            let centre = match font.anchor {
+                Anchor::Start => x + width / 2.0,
+                Anchor::Middle => *x,
+                Anchor::End => x - width / 2.0,
+            };
+            Some((text.as_str(), Area::around((centre, *y), width, font.size)))
+        })
+    }
+
+    /// The drawing as an SVG document on an opaque card. `title` is read by screen readers.
+    pub fn svg(&self, title: &str, width: f64, height: f64) -> String {
+        let card = Area::new((0.0, 0.0), width, height);
+        let mut backdrop = Self::default();
+        backdrop.rect(card, CARD);
+        backdrop.outline(card, GRID, 2.0);
+        let (wide, high) = zoomed((width, height));
+        let mut svg = String::new();
+        {
+            let root =
+                SVGBackend::with_string(&mut svg, (wide as u32, high as u32)).into_drawing_area();
+            for shape in backdrop.shapes.iter().chain(&self.shapes) {
+                shape
+                    .draw(&root)
+                    .expect("drawing into a string cannot fail");
+            }
+        }
+        let label = maud::html!((printable(title))).into_string();
+        svg.replacen(
+            &format!(r#"width="{wide}" height="{high}""#),
+            &format!(r#"width="{width}" height="{height}" role="img" aria-label="{label}""#),
+            1,
+        )
+    }
+}
+
+fn zoomed((x, y): Xy) -> (i32, i32) {
+    ((x * ZOOM).round() as i32, (y * ZOOM).round() as i32)
+}
+
+impl Shape {
+    fn draw(
+        &self,
+        root: &DrawingArea<SVGBackend, Shift>,
+    ) -> Result<(), DrawingAreaErrorKind<std::io::Error>> {
+        let path = |points: &[Xy]| points.iter().copied().map(zoomed).collect::<Vec<_>>();
+        match self {
+            Self::Line(points, color, width, dash) => {
+                let stroke = color.stroke_width((width * ZOOM) as u32);
+                let draw = |points: &[Xy]| root.draw(&PathElement::new(path(points), stroke));
+                match dash {
+                    Dash::Solid => draw(points),
+                    Dash::Dashed => dashes(points, 7.0, 4.0)
+                        .iter()
+                        .try_for_each(|dash| draw(dash)),
+                    Dash::Dotted => dashes(points, 2.5, 3.5)
+                        .iter()
+                        .try_for_each(|dash| draw(dash)),
+                }
+            }
+            Self::Polygon(corners, color) => {
+                root.draw(&Polygon::new(path(corners), color.filled()))
+            }
+            Self::Disc(at, radius, color) => root.draw(&Circle::new(
+                zoomed(*at),
+                (radius * ZOOM) as u32,
+                color.filled(),
+            )),
+            Self::Text(at, text, font) => {
+                let weight = if font.bold {
+                    FontStyle::Bold
+                } else {
+                    FontStyle::Normal
+                };
+                let anchor = match font.anchor {
+                    Anchor::Start => HPos::Left,
+                    Anchor::Middle => HPos::Center,
+                    Anchor::End => HPos::Right,
+                };
+                let style = FontDesc::new(FAMILY.into(), font.size * ZOOM * FONT_SHRINK, weight)
+                    .color(&font.color)
+                    .pos(Pos::new(anchor, VPos::Center));
+                root.draw_text(text, &style, zoomed((at.0, at.1 + font.size * 0.06)))
+            }
+        }
+    }
+}
+
+/// Cuts a path into strokes, since the SVG backend has no dash patterns.
+fn dashes(points: &[Xy], on: f64, off: f64) -> Vec<Vec<Xy>> {
+    const LONGEST: f64 = 10_000.0;
+    let mut strokes = vec![points.first().copied().into_iter().collect::<Vec<_>>()];
+    let mut left = on;
+    for (from, to) in points.iter().zip(points.iter().skip(1)) {
+        let length = (to.0 - from.0).hypot(to.1 - from.1);
+        while left < length && length < LONGEST {
+            let share = left / length;
+            let cut = (
+                from.0 + (to.0 - from.0) * share,
+                from.1 + (to.1 - from.1) * share,
+            );
+            strokes
+                .last_mut()
+                .expect("there is a first stroke")
+                .push(cut);
+            strokes.push(vec![cut]);
+            left += if strokes.len() % 2 == 0 { off } else { on };
+        }
+        left -= length.min(left);
+        strokes
+            .last_mut()
+            .expect("there is a first stroke")
+            .push(*to);
+    }
+    strokes.into_iter().step_by(2).collect()
+}

@@ -1,0 +1,139 @@
+//! Puts names next to what they name, clear of each other.
+
+use super::{Anchor, Area, CARD, Canvas, Font, Xy, blend};
+
+pub(super) const LINE: f64 = 14.5;
+
+/// A name and the spot that it belongs to.
+pub(super) struct Label {
+    pub at: Xy,
+    pub text: String,
+    pub font: Font,
+}
+
+/// Stacks labels to the right of `frame`, each as near as it can be to the height of its spot.
+pub(super) fn stack(canvas: &mut Canvas, frame: Area, mut labels: Vec<Label>) {
+    labels.sort_by(|a, b| a.at.1.total_cmp(&b.at.1));
+    // Runs of touching labels: the sum of the tops that they wish for, and their count.
+    let mut runs: Vec<(f64, f64)> = Vec::new();
+    let top_of = |(sum, count): (f64, f64)| {
+        (sum / count)
+            .min(frame.bottom - count * LINE + LINE / 2.0)
+            .max(frame.top)
+    };
+    for label in &labels {
+        let mut run = (label.at.1, 1.0);
+        while let Some(above) = runs.pop_if(|above| top_of(*above) + above.1 * LINE > top_of(run)) {
+            run = (above.0 + run.0 - run.1 * above.1 * LINE, above.1 + run.1);
+        }
+        runs.push(run);
+    }
+    let heights = runs
+        .into_iter()
+        .flat_map(|run| (0..run.1 as u32).map(move |line| top_of(run) + f64::from(line) * LINE));
+    for (label, y) in labels.iter().zip(heights) {
+        let (x, from) = label.at;
+        let leader = [
+            ((x + 7.0).min(frame.right), from),
+            (frame.right, from),
+            (frame.right + 16.0, y),
+        ];
+        canvas.line(
+            leader,
+            blend(label.font.color, CARD, 0.6),
+            0.8,
+            super::Dash::Solid,
+        );
+        canvas.text((frame.right + 19.0, y), &label.text, label.font);
+    }
+}
+
+/// Puts each label at the nearest free place around its spot, with a leader if that is far.
+/// Labels never cover `taken` or each other, and they shun the `paths` of lines.
+pub(super) fn scatter(
+    canvas: &mut Canvas,
+    frame: Area,
+    labels: Vec<Label>,
+    mut taken: Vec<Area>,
+    paths: &[Vec<Xy>],
+) {
+    let mut crossed: Vec<Area> = paths.iter().flat_map(|path| trail(path)).collect();
+    for label in labels {
+        let hits = |areas: &[Area], area: Area| {
+            areas.iter().filter(|other| other.overlaps(area)).count() as f64
+        };
+        let free =
+            places(&label).filter(|&(area, _)| frame.contains(area) && hits(&taken, area) == 0.0);
+        let costed = free.map(|(area, cost)| {
+            let blocked: f64 = trail(&leader(label.at, area))
+                .skip(1)
+                .map(|step| hits(&taken, step))
+                .sum();
+            (
+                area,
+                cost + 25.0 * hits(&crossed, area).min(3.0) + 12.0 * blocked,
+            )
+        });
+        let Some((area, _)) = costed.min_by(|a, b| a.1.total_cmp(&b.1)) else {
+            continue;
+        };
+        let [from, to] = leader(label.at, area);
+        if (to.0 - from.0).hypot(to.1 - from.1) > 5.0 {
+            canvas.hairline(from, to, blend(label.font.color, CARD, 0.5));
+            crossed.extend(trail(&[from, to]));
+        }
+        canvas.text(
+            area.centre(),
+            &label.text,
+            label.font.anchor(Anchor::Middle),
+        );
+        taken.push(area);
+    }
+}
+
+/// Rings of places around a label's spot, each with a cost that favours near and level ones.
+fn places(label: &Label) -> impl Iterator<Item = (Area, f64)> {
+    let (width, (x, y)) = (label.font.width(&label.text) + 3.0, label.at);
+    let rings = [8.0, 16.0, 26.0, 38.0, 52.0, 70.0, 92.0, 120.0, 150.0];
+    rings.into_iter().flat_map(move |distance| {
+        (0..24).map(move |step| {
+            let (sin, cos) = (f64::from(step) * std::f64::consts::TAU / 24.0).sin_cos();
+            let centre = (
+                x + cos * distance + (cos * 4.0).clamp(-1.0, 1.0) * width / 2.0,
+                y + sin * (distance + LINE / 2.0),
+            );
+            (
+                Area::around(centre, width, LINE),
+                distance + 3.0 * sin.abs() - cos,
+            )
+        })
+    })
+}
+
+/// From the edge of a marker to the nearest point of its label.
+fn leader((x, y): Xy, area: Area) -> [Xy; 2] {
+    let to = (
+        x.clamp(area.left, area.right),
+        y.clamp(area.top + 3.0, area.bottom - 3.0),
+    );
+    let share = 6.0 / (to.0 - x).hypot(to.1 - y).max(6.0);
+    [(x + (to.0 - x) * share, y + (to.1 - y) * share), to]
+}
+
+/// Small squares along a path.
+fn trail(path: &[Xy]) -> impl Iterator<Item = Area> {
+    path.iter().zip(path.iter().skip(1)).flat_map(|(from, to)| {
+        let steps = ((to.0 - from.0).hypot(to.1 - from.1) / 5.0).ceil() as u32;
+        (0..steps).map(move |step| {
+            let share = f64::from(step) / f64::from(steps);
+            Area::around(
+                (
+                    from.0 + (to.0 - from.0) * share,
+                    from.1 + (to.1 - from.1) * share,
+                ),
+                2.0,
+                2.0,
+            )
+        })
+    })
+}
