@@ -1,5 +1,8 @@
 //! `filterlab build`.
 
+#[allow(dead_code, reason = "no command reads keys yet")]
+pub mod input;
+
 #[derive(clap::Args)]
 pub struct Args {}
 

@@ -1,0 +1,74 @@
+//! The options of every command that reads key files.
+
+use crate::exit::{self, UsageError};
+use anyhow::Context;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use filterlab_filters::KeyForm;
+use filterlab_workload::KeyList;
+use filterlab_workload::keyfile::{Column, Format, KeyReader, Options};
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+// No doc comment: clap would make it the help of the command that flattens this.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct KeyFileArgs {
+    /// The column or JSON field that holds the keys: its name, or its number from 1
+    #[arg(long, value_name = "NAME|NUMBER")]
+    pub column: Option<Column>,
+
+    /// The key file's format; raw takes lines byte for byte [default: told from its content]
+    #[arg(long, value_parser = PossibleValuesParser::new(Format::NAMES).try_map(|name| name.parse::<Format>()))]
+    pub format: Option<Format>,
+}
+
+impl KeyFileArgs {
+    /// Every key of the file at `path`, repeats included; `-` is standard input. Notes how it was read.
+    pub fn read_all(&self, path: &Path) -> anyhow::Result<KeyList> {
+        let reader = open(path, self.options(self.form())?)?;
+        let (keys, summary) = reader.read_all().with_context(|| cannot_read(path))?;
+        exit::note(summary);
+        Ok(keys)
+    }
+
+    /// The form of keys that nothing reduces further.
+    pub fn form(&self) -> KeyForm {
+        match self.format {
+            Some(Format::Raw) => KeyForm::Raw,
+            _ => KeyForm::Trimmed,
+        }
+    }
+
+    /// The reader's options, for keys in `form`.
+    pub fn options(&self, form: KeyForm) -> Result<Options, UsageError> {
+        if self.column.is_some() && self.format.is_some_and(|format| !format.has_columns()) {
+            return Err(UsageError(
+                "--column needs --format csv, tsv or jsonl, or no --format".into(),
+            ));
+        }
+        Ok(Options {
+            format: self.format,
+            column: self.column.clone(),
+            form,
+        })
+    }
+}
+
+/// Opens a key file; `-` is standard input.
+pub fn open(path: &Path, options: Options) -> anyhow::Result<KeyReader> {
+    if is_stdin(path) && io::stdin().is_terminal() {
+        exit::note("Reading keys from the terminal, one to a line; Ctrl-D ends.");
+    }
+    KeyReader::open(path, options).with_context(|| cannot_read(path))
+}
+
+pub fn is_stdin(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub fn cannot_read(path: &Path) -> String {
+    if is_stdin(path) {
+        "cannot read keys from standard input".into()
+    } else {
+        format!("cannot read keys from {}", path.display())
+    }
+}

@@ -1,0 +1,95 @@
+//! From text to numbered lines, a large block at a time.
+
+use super::decode::Text;
+use super::{Error, MAX_LINE};
+use memchr::{memchr2, memchr2_iter, memrchr2};
+
+/// Large enough to make system calls rare, small enough to stay in the L2 cache.
+const BLOCK: usize = 128 << 10;
+
+/// Cuts text at LF, CRLF, CR CR LF and lone CR, or at LF alone if it is raw.
+pub struct Lines {
+    pub text: Text,
+    /// What ends a line besides LF.
+    other_end: u8,
+    /// The start of a line whose end has not been read.
+    unfinished: Vec<u8>,
+    ended: bool,
+    count: u64,
+    /// The CRs since the last line's text. They are one line end if an LF follows, else one each.
+    returns: u64,
+}
+
+impl Lines {
+    pub fn new(text: Text, raw: bool) -> Self {
+        Self {
+            text,
+            other_end: if raw { b'\n' } else { b'\r' },
+            unfinished: Vec::new(),
+            ended: false,
+            count: 0,
+            returns: 0,
+        }
+    }
+
+    /// How many lines have been split off.
+    pub fn count(&self) -> u64 {
+        self.count + self.returns.saturating_sub(1)
+    }
+
+    /// Puts whole lines at the start of `buffer`, as soon as one has arrived, and gives their
+    /// length: 0 at the end. The buffer never shrinks, so it is zeroed only once.
+    pub fn read_block(&mut self, buffer: &mut Vec<u8>) -> Result<usize, Error> {
+        let mut filled = self.unfinished.len();
+        grow(buffer, filled + BLOCK);
+        buffer[..filled].copy_from_slice(&self.unfinished);
+        self.unfinished.clear();
+        while !self.ended {
+            grow(buffer, filled + BLOCK);
+            let arrived = self.text.read(&mut buffer[filled..filled + BLOCK])?;
+            let fresh = &buffer[filled..filled + arrived];
+            // Only the first line can be too long: the others are shorter than a block.
+            if filled + memchr2(b'\n', self.other_end, fresh).unwrap_or(arrived) > MAX_LINE {
+                let line = self.count() + 1;
+                return Err(Error::LongLine { line });
+            }
+            if let Some(last) = memrchr2(b'\n', self.other_end, fresh) {
+                self.unfinished.extend_from_slice(&fresh[last + 1..]);
+                return Ok(filled + last + 1);
+            }
+            filled += arrived;
+            self.ended = arrived == 0;
+        }
+        buffer[filled] = b'\n';
+        Ok(if filled == 0 { 0 } else { filled + 1 })
+    }
+
+    /// Calls `visit` with the number and the text of each line of `block`.
+    #[inline]
+    pub fn split(
+        &mut self,
+        block: &[u8],
+        mut visit: impl FnMut(u64, &[u8]) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut start = 0;
+        for end in memchr2_iter(b'\n', self.other_end, block) {
+            let line = &block[start..end];
+            let is_return = block[end] == b'\r';
+            start = end + 1;
+            if self.returns > 0 && line.is_empty() {
+                self.returns = if is_return { self.returns + 1 } else { 0 };
+                continue;
+            }
+            self.count = self.count() + 1;
+            self.returns = u64::from(is_return);
+            visit(self.count, line)?;
+        }
+        Ok(())
+    }
+}
+
+fn grow(buffer: &mut Vec<u8>, length: usize) {
+    if buffer.len() < length {
+        buffer.resize(length, 0);
+    }
+}
