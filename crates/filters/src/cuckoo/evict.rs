@@ -1,0 +1,120 @@
+//! Making room by moving entries to their other place: for one key, and for a whole build.
+
+use super::layout::{Layout, Place};
+use super::slots::Slots;
+use crate::hash::{advance, mix};
+use crate::shards::Sharding;
+use crate::{KeyHash, pipeline};
+
+/// Near full load the rare walk takes thousands of evictions, and giving up would refuse a key
+/// within capacity.
+fn longest_walk<L: Layout>(slots: &Slots<L>) -> u64 {
+    (500 + 8 * slots.shape.slots()).min(50_000)
+}
+
+/// Places a key whose groups are both full, by a random walk of evictions. If that fails, the
+/// table is as it was.
+pub(super) fn walk<L: Layout>(slots: &mut Slots<L>, places: [Place; 2]) -> bool {
+    if places.iter().any(|&place| step_aside(slots, place)) {
+        return true;
+    }
+    let own_copies =
+        |&place: &Place| shifts(slots).all(|shift| slots.resident(place.group, shift) == place);
+    if places.iter().all(own_copies) {
+        return false;
+    }
+    let mut random = mix(places[0].group ^ (places[0].print << 32));
+    let mut homeless = places[(random & 1) as usize];
+    let mut undo = Vec::with_capacity(16);
+    for _ in 0..longest_walk(slots) {
+        random = advance(random);
+        let shift = slots.random_shift(random);
+        let evicted = slots.resident(homeless.group, shift);
+        undo.push(slots.overwrite(homeless, shift));
+        homeless = slots.other(evicted);
+        if slots.put(homeless) || step_aside(slots, homeless) {
+            return true;
+        }
+    }
+    undo.into_iter()
+        .for_each(|(bit, flip)| slots.packed.flip(bit, flip));
+    false
+}
+
+#[inline(always)]
+fn shifts<L: Layout>(slots: &Slots<L>) -> impl Iterator<Item = u32> + use<L> {
+    let width = slots.shape.width();
+    (0..L::LANES).map(move |lane| lane * width)
+}
+
+/// Places an entry in its full group if a resident can move straight to a vacancy. These reads do
+/// not wait for each other, as the steps of a walk do.
+#[inline(always)]
+fn step_aside<L: Layout>(slots: &mut Slots<L>, place: Place) -> bool {
+    shifts(slots).any(|shift| {
+        let resident = slots.resident(place.group, shift);
+        let slid = L::LANE_TAG != 0 && slots.put(resident);
+        let moved = slid || slots.put(slots.other(resident));
+        if moved {
+            slots.overwrite(place, shift);
+        }
+        moved
+    })
+}
+
+/// The most entries that [`fill`] has waiting at once.
+pub(super) fn most_waiting<L: Layout>(keys: u64) -> u64 {
+    (keys as f64 * L::OVERFLOW) as u64 + 4 * keys.isqrt() + 1
+}
+
+/// Fills an empty table. Returns how many distinct hashes there were, and the entries that found
+/// no slot.
+///
+/// Sorted hashes fill their first groups in one sweep. The rest walk all at once, a step each per
+/// round, so that their reads can be prefetched.
+pub(super) fn fill<L: Layout>(slots: &mut Slots<L>, hashes: &[KeyHash]) -> (u64, Vec<Place>) {
+    let mut waiting = Vec::with_capacity(most_waiting::<L>(hashes.len() as u64) as usize);
+    let (mut keys, mut free) = (0, 0);
+    Sharding::for_each_in_order(hashes, |shard| {
+        const SIFTED: usize = 256;
+        let mut spilled = [Place::default(); SIFTED];
+        for chunk in shard.chunks(SIFTED) {
+            let mut count = 0;
+            for &hash in chunk {
+                let place = slots.first_place(hash);
+                spilled[count % SIFTED] = place;
+                count += usize::from(!slots.append(place, &mut free));
+            }
+            waiting.extend(spilled[..count].iter().map(|&place| slots.other(place)));
+        }
+        keys += shard.len() as u64;
+    });
+
+    // Bounds the work on hashes that cannot be placed; uniform ones take under 10 steps a key.
+    let mut steps_left = 64 * keys + longest_walk(slots);
+    let (far, mut random) = (pipeline::is_far(slots.shape.bits() / 8), keys);
+    while !waiting.is_empty() && steps_left >= waiting.len() as u64 {
+        let (len, mut left) = (waiting.len(), 0);
+        steps_left = steps_left.saturating_sub((len as u64).max(keys / 1024));
+        pipeline::run(
+            &mut (&mut *slots, &mut waiting[..]),
+            len,
+            far,
+            |(_, waiting), at| waiting[at],
+            |(slots, _), place| slots.prefetch(place),
+            |(slots, waiting), _, place| {
+                random = advance(random);
+                let shift = slots
+                    .vacancy(place.group)
+                    .unwrap_or(slots.random_shift(random));
+                let evicted = slots.resident(place.group, shift);
+                slots.overwrite(place, shift);
+                waiting[left] = slots.other(evicted);
+                left += usize::from(evicted.print != 0);
+                true
+            },
+        );
+        waiting.truncate(left);
+    }
+    (keys, waiting)
+}

@@ -1,0 +1,195 @@
+//! A cuckoo filter's table: finding, placing and evicting entries within a group.
+
+use super::CuckooShape;
+use super::layout::{Layout, Place};
+use crate::KeyHash;
+use crate::hash::{reduce, split};
+use crate::packed::{MAX_WIDTH, Packed, mask};
+
+/// Slots of any width, in which 0 is vacant.
+#[derive(Clone, Debug)]
+pub(super) struct Slots<L> {
+    pub shape: CuckooShape<L>,
+    pub packed: Packed,
+    slot_mask: u64,
+    group_bits: u64,
+    /// The lowest bit of each lane, or 0 if a group does not fit one read.
+    lows: u64,
+    highs: u64,
+    lane_tags: u64,
+}
+
+impl<L: Layout> Slots<L> {
+    pub fn new(shape: CuckooShape<L>, packed: Packed) -> Self {
+        let width = shape.width();
+        let group_bits = L::STRIDE * u64::from(width);
+        // Groups start on a bit that is a multiple of their stride, which leaves room for more.
+        let fits = L::LANES * width < MAX_WIDTH + (1 << group_bits.trailing_zeros().min(3));
+        let lows = if fits {
+            (0..L::LANES).map(|lane| 1 << (lane * width)).sum()
+        } else {
+            0
+        };
+        let (highs, lane_tags) = (lows << (width - 1), L::LANE_TAG << width);
+        Self {
+            shape,
+            packed,
+            slot_mask: mask(width),
+            group_bits,
+            lows,
+            highs,
+            lane_tags,
+        }
+    }
+
+    /// Places rise with the hash, and the fingerprint shares no bits with the group.
+    #[inline(always)]
+    pub fn first_place(&self, hash: KeyHash) -> Place {
+        let (group, rest) = split(hash.0, self.shape.groups);
+        Place {
+            group,
+            print: (1 + reduce(rest, self.slot_mask >> L::TAG_BITS)) << L::TAG_BITS,
+        }
+    }
+
+    #[inline(always)]
+    pub fn other(&self, place: Place) -> Place {
+        L::other(place, self.shape.groups)
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, place: Place) {
+        self.packed.prefetch(place.group * self.group_bits);
+    }
+
+    /// A bit at the top of the lowest lane that equals its lane of `pattern`, if any does. Higher
+    /// lanes may be flagged wrongly.
+    #[inline(always)]
+    fn matches(&self, group: u64, pattern: u64) -> u64 {
+        let difference = self.packed.read(group * self.group_bits) ^ pattern;
+        difference.wrapping_sub(self.lows) & !difference & self.highs
+    }
+
+    #[inline(always)]
+    fn pattern(&self, place: Place) -> u64 {
+        (place.print * self.lows) | self.lane_tags
+    }
+
+    /// Whether either place holds its entry, without a branch on the table's contents.
+    #[inline(always)]
+    pub fn holds_either(&self, [first, second]: [Place; 2]) -> bool {
+        if self.lows == 0 {
+            return self.find(first).or(self.find(second)).is_some();
+        }
+        self.matches(first.group, self.pattern(first))
+            | self.matches(second.group, self.pattern(second))
+            != 0
+    }
+
+    /// Where in the group, in bits, the first slot that holds `entry(shift)` starts. `pattern` is
+    /// the same entries side by side.
+    #[inline(always)]
+    fn position(&self, group: u64, pattern: u64, entry: impl Fn(u32) -> u64) -> Option<u32> {
+        let width = self.shape.width();
+        if self.lows == 0 {
+            let mut shifts = (0..L::LANES).map(|lane| lane * width);
+            return shifts.find(|&shift| self.entry_at(group, shift) == entry(shift));
+        }
+        let matches = self.matches(group, pattern);
+        (matches != 0).then_some((matches.trailing_zeros() + 1).wrapping_sub(width))
+    }
+
+    #[inline(always)]
+    fn find(&self, place: Place) -> Option<u32> {
+        self.position(place.group, self.pattern(place), |shift| {
+            Self::entry(place, shift)
+        })
+    }
+
+    #[inline(always)]
+    pub fn vacancy(&self, group: u64) -> Option<u32> {
+        self.position(group, 0, |_| 0)
+    }
+
+    #[inline(always)]
+    fn entry(place: Place, shift: u32) -> u64 {
+        place.print | (u64::from(shift != 0) & L::LANE_TAG)
+    }
+
+    #[inline(always)]
+    fn bit(&self, group: u64, shift: u32) -> u64 {
+        group * self.group_bits + u64::from(shift)
+    }
+
+    #[inline(always)]
+    fn entry_at(&self, group: u64, shift: u32) -> u64 {
+        self.packed.read(self.bit(group, shift)) & self.slot_mask
+    }
+
+    /// The place of whatever is in a slot. Its print is 0 if the slot is vacant.
+    #[inline(always)]
+    pub fn resident(&self, group: u64, shift: u32) -> Place {
+        let entry = self.entry_at(group, shift);
+        // Windows overlap, so the entry's own may be a neighbour. `min` keeps a forged tag inside.
+        let own = (group + (u64::from(shift != 0) & L::LANE_TAG)).wrapping_sub(entry & L::LANE_TAG);
+        Place {
+            group: own.min(self.shape.groups - 1),
+            print: entry & !L::LANE_TAG,
+        }
+    }
+
+    /// Puts the place's entry in a slot of its group. Returns the flip that undoes that.
+    #[inline(always)]
+    pub fn overwrite(&mut self, place: Place, shift: u32) -> (u64, u64) {
+        let flip = (
+            self.bit(place.group, shift),
+            self.entry_at(place.group, shift) ^ Self::entry(place, shift),
+        );
+        self.packed.flip(flip.0, flip.1);
+        flip
+    }
+
+    /// Adds the entry if its group has a vacancy.
+    #[inline(always)]
+    pub fn put(&mut self, place: Place) -> bool {
+        self.toggle(place, self.vacancy(place.group))
+    }
+
+    /// Removes the entry if its group has it.
+    #[inline(always)]
+    pub fn take(&mut self, place: Place) -> bool {
+        self.toggle(place, self.find(place))
+    }
+
+    #[inline(always)]
+    fn toggle(&mut self, place: Place, shift: Option<u32>) -> bool {
+        shift
+            .map(|shift| {
+                self.packed
+                    .flip(self.bit(place.group, shift), Self::entry(place, shift))
+            })
+            .is_some()
+    }
+
+    /// The slot that random bits choose in a group.
+    #[inline(always)]
+    pub fn random_shift(&self, random: u64) -> u32 {
+        reduce(random, L::LANES.into()) as u32 * self.shape.width()
+    }
+
+    /// Adds the entry at or after slot `free`, before which the table is settled and from which it
+    /// is vacant, if that is still within its group. Moves `free` past it.
+    #[inline(always)]
+    pub fn append(&mut self, place: Place, free: &mut u64) -> bool {
+        let start = place.group * L::STRIDE;
+        let lane = free.saturating_sub(start);
+        let fits = lane < L::LANES.into();
+        let shift = lane.min(u64::from(L::LANES) - 1) as u32 * self.shape.width();
+        self.packed.flip_in_sequence(
+            self.bit(place.group, shift),
+            Self::entry(place, shift) * u64::from(fits),
+        );
+        *free = start + lane + u64::from(fits);
+        fits
+    }
+}

@@ -1,0 +1,289 @@
+//! Filter files: one versioned, little-endian format for every filter.
+
+mod codec;
+
+pub(crate) use codec::{Reader, Stored, Writer};
+
+use crate::{AnyFilter, Demand, Filter, KeyCount, KeyForm, Kind, Seed, Tuning};
+use atomic_write_file::AtomicWriteFile;
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::path::Path;
+
+/// The high bit and the line ending show when a transfer has treated the file as text.
+const MAGIC: [u8; 8] = *b"\x89FLAB\r\n\x1a";
+const VERSION: u32 = 1;
+const HEADER_BYTES: u64 = 56;
+
+/// A code in the file is an index into one of these.
+const KEY_FORMS: [KeyForm; 3] = [KeyForm::Raw, KeyForm::Trimmed, KeyForm::Host];
+const TUNINGS: [Tuning; 3] = [Tuning::Smallest, Tuning::Aligned, Tuning::Roomy];
+
+/// Why a filter file could not be read.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileError {
+    /// The system could not read it.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// It is some other kind of file.
+    #[error("it is not a filter file; make one with `filterlab build`")]
+    Foreign,
+    /// A later release wrote it.
+    #[error("it has format {0}, and this release reads format {VERSION}; upgrade filterlab")]
+    Newer(u32),
+    /// It ends early.
+    #[error("it is cut short, at {found} bytes of at least {expected}; copy or build it again")]
+    Cut {
+        /// The bytes that it should have.
+        expected: u64,
+        /// The bytes that it has.
+        found: u64,
+    },
+    /// The named part of it is wrong.
+    #[error("it is damaged (its {0} is wrong); copy or build it again")]
+    Damaged(&'static str),
+}
+
+/// A filter with what a file records about its keys.
+///
+/// ```
+/// # use filterlab_filters::{KeyCount, KeyForm, prelude::*};
+/// let file = FilterFile::new(Bloom::from_keys(["example.com"], 0.01)?)
+///     .with_key_form(KeyForm::Host)
+///     .with_exact_keys(1);
+/// assert_eq!((file.key_form(), file.keys()), (KeyForm::Host, KeyCount::Exact(1)));
+/// assert!(file.expected_fpr() <= 0.01);
+/// assert!(file.filter().contains("example.com"));
+/// assert!(file.into_filter().contains("example.com"));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct FilterFile {
+    filter: AnyFilter,
+    keys: KeyCount,
+    key_form: KeyForm,
+}
+
+impl FilterFile {
+    /// A file of keys taken byte for byte, with the filter's own count of them.
+    pub fn new(filter: impl Into<AnyFilter>) -> Self {
+        let filter = filter.into();
+        Self {
+            keys: filter.keys(),
+            filter,
+            key_form: KeyForm::Raw,
+        }
+    }
+
+    /// Records how keys were normalised, so that queries can be treated alike.
+    pub fn with_key_form(self, key_form: KeyForm) -> Self {
+        Self { key_form, ..self }
+    }
+
+    /// Records the number of distinct keys, where the caller knows it better than the filter.
+    pub fn with_exact_keys(self, keys: u64) -> Self {
+        Self {
+            keys: KeyCount::Exact(keys),
+            ..self
+        }
+    }
+
+    /// The filter. Give it keys in the file's [`key_form`](Self::key_form).
+    pub fn filter(&self) -> &AnyFilter {
+        &self.filter
+    }
+
+    /// The filter, to keep or to change.
+    pub fn into_filter(self) -> AnyFilter {
+        self.filter
+    }
+
+    /// How many distinct keys it holds.
+    pub fn keys(&self) -> KeyCount {
+        self.keys
+    }
+
+    /// How keys were normalised.
+    pub fn key_form(&self) -> KeyForm {
+        self.key_form
+    }
+
+    /// The false-positive rate that the model gives at the recorded key count.
+    pub fn expected_fpr(&self) -> f64 {
+        self.filter.fpr_at(self.keys.get())
+    }
+
+    /// Writes the file atomically: after a failure or a kill, the old one is whole.
+    ///
+    /// ```
+    /// # use filterlab_filters::prelude::*;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("blocked.filter");
+    /// FilterFile::new(Ribbon::from_keys(["a"], 0.01)?).save(&path)?;
+    /// assert!(path.exists());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
+        // Renaming over a link or a device would replace it, not write to it.
+        let path = path
+            .as_ref()
+            .canonicalize()
+            .unwrap_or_else(|_| path.as_ref().into());
+        if path.exists() && !path.is_file() {
+            return Err(io::Error::other(
+                "it is not a regular file; give the name of one",
+            ));
+        }
+        let mut out = BufWriter::new(AtomicWriteFile::open(path)?);
+        self.write(Some(&mut out), self.file_bytes()).1?;
+        out.into_inner()?.commit()
+    }
+
+    /// Reads and checks a file. It allocates no more than the file's size.
+    ///
+    /// ```
+    /// # use filterlab_filters::prelude::*;
+    /// # let folder = tempfile::tempdir()?;
+    /// # let path = folder.path().join("blocked.filter");
+    /// # FilterFile::new(Ribbon::from_keys(["a"], 0.01)?).save(&path)?;
+    /// assert!(FilterFile::load(&path)?.filter().contains("a"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        let metadata = path.as_ref().metadata()?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a regular file; give the name of one").into());
+        }
+        let file = File::open(path)?;
+        let length = file.metadata()?.len();
+        Self::read(&mut BufReader::new(file), length)
+    }
+
+    /// The size of the file.
+    ///
+    /// ```
+    /// # use filterlab_filters::prelude::*;
+    /// let file = FilterFile::new(Xor::from_keys(["a"], 0.01).unwrap());
+    /// assert_eq!(file.file_bytes(), file.to_bytes().len() as u64);
+    /// ```
+    pub fn file_bytes(&self) -> u64 {
+        self.write(None, 0).0
+    }
+
+    /// The contents of the file.
+    ///
+    /// ```
+    /// # use filterlab_filters::prelude::*;
+    /// let bytes = |keys| FilterFile::new(Xor::from_keys(keys, 0.01).unwrap()).to_bytes();
+    /// assert_eq!(bytes(["a", "b"]), bytes(["b", "a"]));
+    /// ```
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let length = self.file_bytes();
+        let mut bytes = Vec::with_capacity(length as usize);
+        self.write(Some(&mut bytes), length)
+            .1
+            .expect("writing to memory cannot fail");
+        bytes
+    }
+
+    /// Reads and checks the contents of a file.
+    ///
+    /// ```
+    /// # use filterlab_filters::prelude::*;
+    /// let bytes = FilterFile::new(Xor::from_keys(["a"], 0.01).unwrap()).to_bytes();
+    /// assert!(FilterFile::from_bytes(&bytes).is_ok());
+    /// assert!(FilterFile::from_bytes(&bytes[..100]).is_err());
+    /// ```
+    pub fn from_bytes(mut bytes: &[u8]) -> Result<Self, FileError> {
+        let length = bytes.len() as u64;
+        Self::read(&mut bytes, length)
+    }
+
+    fn write(&self, out: Option<&mut dyn Write>, length: u64) -> (u64, io::Result<()>) {
+        fn code<T: PartialEq>(all: [T; 3], value: T) -> u8 {
+            all.iter().take_while(|&other| *other != value).count() as u8
+        }
+        let (mut out, demand) = (Writer::new(out), self.filter.demand());
+        out.bytes(&MAGIC);
+        out.bytes(&VERSION.to_le_bytes());
+        out.bytes(&[
+            self.filter.kind() as u8,
+            code(KEY_FORMS, self.key_form),
+            code(TUNINGS, demand.tuning()),
+            matches!(self.keys, KeyCount::Exact(_)).into(),
+        ]);
+        out.numbers([
+            length,
+            self.filter.seed().0,
+            demand.keys(),
+            demand.target().to_bits(),
+            self.keys.get(),
+        ]);
+        self.filter.write(&mut out);
+        out.finish()
+    }
+
+    fn read(input: &mut dyn Read, found: u64) -> Result<Self, FileError> {
+        let mut input = Reader::new(input, found);
+        let [kind, key_form, tuning, exact] = Self::read_start(&mut input, found)?;
+        let kind = Kind::ALL
+            .into_iter()
+            .find(|&known| known as u8 == kind)
+            .ok_or(FileError::Damaged("kind of filter"))?;
+        let key_form = *KEY_FORMS
+            .get(usize::from(key_form))
+            .ok_or(FileError::Damaged("key form"))?;
+        let tuning = *TUNINGS
+            .get(usize::from(tuning))
+            .ok_or(FileError::Damaged("tuning"))?;
+
+        let mut number = || input.number("header", 0..=u64::MAX);
+        let (seed, capacity, target, keys) = (
+            Seed(number()?),
+            number()?,
+            f64::from_bits(number()?),
+            number()?,
+        );
+        let demand =
+            Demand::new(capacity, target).map_err(|_| FileError::Damaged("capacity or target"))?;
+        let keys = if exact == 1 {
+            KeyCount::Exact(keys)
+        } else {
+            KeyCount::Estimated(keys)
+        };
+        let filter = AnyFilter::read(kind, &mut input, demand.tuned(tuning), seed)?;
+        input.finish()?;
+        Ok(Self {
+            filter,
+            keys,
+            key_form,
+        })
+    }
+
+    /// Checks the magic, the version and the length, and returns the four codes between them.
+    fn read_start(input: &mut Reader, found: u64) -> Result<[u8; 4], FileError> {
+        let mut magic = MAGIC;
+        input.bytes(&mut magic[..found.min(8) as usize])?;
+        if magic != MAGIC || found == 0 {
+            return Err(FileError::Foreign);
+        }
+        if found < HEADER_BYTES {
+            return Err(FileError::Cut {
+                expected: HEADER_BYTES,
+                found,
+            });
+        }
+        let (mut version, mut codes) = ([0; 4], [0; 4]);
+        input.bytes(&mut version)?;
+        match u32::from_le_bytes(version) {
+            VERSION => input.bytes(&mut codes)?,
+            0 => return Err(FileError::Damaged("format version")),
+            newer => return Err(FileError::Newer(newer)),
+        }
+        match input.number("length", found..=u64::MAX)? {
+            expected if expected > found => Err(FileError::Cut { expected, found }),
+            _ => Ok(codes),
+        }
+    }
+}

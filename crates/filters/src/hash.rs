@@ -1,0 +1,57 @@
+//! A key is hashed once; filters work on the hash.
+
+use bytemuck::{Pod, Zeroable};
+
+/// A key's 64-bit hash. Filters take its bits to be uniformly random, so one that does not come
+/// from [`Seed::hash`] must come from a hash as good.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct KeyHash(pub u64);
+
+/// Chooses which absent keys are a filter's false positives. The default is 0. Where others
+/// choose the keys and gain from a false positive, use a random seed and keep it private.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Seed(pub u64);
+
+impl Seed {
+    /// The key's XXH3-64, which is the same on every machine and in every release.
+    ///
+    /// ```
+    /// # use filterlab_filters::{KeyHash, Seed};
+    /// assert_eq!(Seed(0).hash(""), KeyHash(0x2d06_8005_38d3_94c2));
+    /// ```
+    #[inline]
+    pub fn hash(self, key: impl AsRef<[u8]>) -> KeyHash {
+        KeyHash(xxhash_rust::xxh3::xxh3_64_with_seed(key.as_ref(), self.0))
+    }
+}
+
+/// Maps uniform bits to `0..range` without a division, keeping their order.
+#[inline(always)]
+pub(crate) fn reduce(bits: u64, range: u64) -> u64 {
+    split(bits, range).0
+}
+
+/// [`reduce`], and the uniform bits that it leaves unused.
+#[inline(always)]
+pub(crate) fn split(bits: u64, range: u64) -> (u64, u64) {
+    let product = u128::from(bits) * u128::from(range);
+    ((product >> 64) as u64, product as u64)
+}
+
+/// MurmurHash3's finaliser: a bijection in which every bit sways every other.
+#[inline(always)]
+pub(crate) fn mix(mut bits: u64) -> u64 {
+    bits = (bits ^ (bits >> 33)).wrapping_mul(0xff51_afd7_ed55_8ccd);
+    bits = (bits ^ (bits >> 33)).wrapping_mul(0xc4ce_b9fe_1a85_ec53);
+    bits ^ (bits >> 33)
+}
+
+/// The next state of a linear congruential generator whose high bits are as good as independent
+/// of the last (the multiplier is from Steele and Vigna, 2021).
+#[inline(always)]
+pub(crate) fn advance(state: u64) -> u64 {
+    state
+        .wrapping_mul(0xd134_2543_de82_ef95)
+        .wrapping_add(0x2545_f491_4f6c_dd1d)
+}

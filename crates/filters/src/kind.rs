@@ -1,0 +1,96 @@
+//! The filters by name, for a choice made at run time.
+
+use crate::{AnyFilter, Build, Demand, Error, KeyHash, Plan, Seed, Tuning};
+use std::fmt;
+use std::str::FromStr;
+
+/// Calls `$macro` with the one list of filters: type, name, and number in a filter file.
+macro_rules! with_every_filter {
+    ($macro:ident) => {
+        $macro! {
+            Bloom "bloom" 1,
+            CountingBloom "counting-bloom" 2,
+            SplitBlock "split-block" 3,
+            ScalableBloom "scalable-bloom" 4,
+            Cuckoo "cuckoo" 5,
+            WindowedCuckoo "windowed-cuckoo" 6,
+            Xor "xor" 7,
+            Fuse "fuse" 8,
+            Ribbon "ribbon" 9
+        }
+    };
+}
+pub(crate) use with_every_filter;
+
+macro_rules! define_kind {
+    ($($filter:ident $name:literal $code:literal),*) => {
+        /// One of the filters.
+        ///
+        /// ```
+        /// # use filterlab_filters::{Kind, prelude::*};
+        /// let (kind, demand): (Kind, _) = ("fuse".parse()?, Demand::new(1, 0.01)?);
+        /// assert_eq!(kind.name(), "fuse");
+        /// assert!(kind.tunings().contains(&Tuning::Aligned));
+        /// let filter = kind.build(demand, Seed(0), &[Seed(0).hash("a")])?;
+        /// assert!(filter.contains("a") && filter.bytes() <= kind.plan(demand)?.bytes);
+        /// # Ok::<(), Error>(())
+        /// ```
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Kind {
+            $(#[doc = concat!("[`", stringify!($filter), "`](crate::", stringify!($filter), ").")] $filter = $code,)*
+        }
+
+        impl Kind {
+            /// Every filter.
+            pub const ALL: [Self; [$($code),*].len()] = [$(Self::$filter),*];
+
+            /// Its name on the command line.
+            pub const fn name(self) -> &'static str {
+                match self { $(Self::$filter => $name,)* }
+            }
+
+            /// See [`Build::TUNINGS`].
+            pub fn tunings(self) -> &'static [Tuning] {
+                match self { $(Self::$filter => crate::$filter::TUNINGS,)* }
+            }
+
+            /// See [`Build::plan`]. The parameters come in words.
+            pub fn plan(self, demand: Demand) -> Result<Plan<String>, Error> {
+                match self { $(Self::$filter => crate::$filter::plan(demand).map(Plan::described),)* }
+            }
+
+            /// See [`Build::build`]. With no hashes it gives an empty filter.
+            pub fn build(self, demand: Demand, seed: Seed, hashes: &[KeyHash]) -> Result<AnyFilter, Error> {
+                match self {
+                    $(Self::$filter => {
+                        crate::$filter::build(&crate::$filter::plan(demand)?, seed, hashes).map(AnyFilter::$filter)
+                    })*
+                }
+            }
+        }
+    };
+}
+with_every_filter!(define_kind);
+
+impl Kind {
+    pub(crate) fn names() -> String {
+        Self::ALL.map(Self::name).join(", ")
+    }
+}
+
+impl FromStr for Kind {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        Self::ALL
+            .into_iter()
+            .find(|kind| kind.name() == name)
+            .ok_or_else(|| Error::UnknownKind(name.into()))
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}

@@ -1,0 +1,181 @@
+//! The prefetch pipeline behind every batch call.
+//!
+//! A lookup in a large table is a wait for memory. A batch asks for the memory of keys well ahead
+//! of the one that it is finishing, so that the waits overlap.
+
+use crate::{Error, KeyHash, cpu, hash::reduce, table};
+use fearless_simd::{Simd, dispatch};
+use prefetch_index::prefetch_index;
+
+/// Keys in flight: enough to cover a trip to main memory.
+const AHEAD: usize = 64;
+
+/// A table up to this size stays in the second-level cache, where prefetching only costs.
+const CACHED_BYTES: u64 = 384 << 10;
+
+/// Whether a table of this size is worth prefetching.
+#[inline(always)]
+pub(crate) fn is_far(table_bytes: u64) -> bool {
+    table_bytes > CACHED_BYTES
+}
+
+/// Takes items `0..len` through `locate`, `prefetch` and, some items later, `finish`. It stops
+/// when `finish` gives false, and returns how many gave true.
+#[inline(always)]
+pub(crate) fn run<State, Spot: Copy + Default>(
+    state: &mut State,
+    len: usize,
+    far: bool,
+    locate: impl Fn(&State, usize) -> Spot,
+    prefetch: impl Fn(&State, Spot),
+    mut finish: impl FnMut(&mut State, usize, Spot) -> bool,
+) -> usize {
+    if !far {
+        for index in 0..len {
+            let spot = locate(state, index);
+            if !finish(state, index, spot) {
+                return index;
+            }
+        }
+        return len;
+    }
+    let mut ring = [Spot::default(); AHEAD];
+    for (index, spot) in ring.iter_mut().enumerate().take(len) {
+        *spot = locate(state, index);
+        prefetch(state, *spot);
+    }
+    for index in 0..len {
+        let spot = ring[index % AHEAD];
+        if index + AHEAD < len {
+            let coming = locate(state, index + AHEAD);
+            prefetch(state, coming);
+            ring[index % AHEAD] = coming;
+        }
+        if !finish(state, index, spot) {
+            return index;
+        }
+    }
+    len
+}
+
+/// A table in which a hash leads straight to all the memory that it needs.
+pub(crate) trait Locate {
+    /// Where a key is, and what is to be compared there.
+    type Spot: Copy + Default;
+
+    fn table_bytes(&self) -> u64;
+    fn locate(&self, hash: KeyHash) -> Self::Spot;
+    fn prefetch(&self, spot: Self::Spot);
+}
+
+/// A table that answers from the memory of a spot.
+pub(crate) trait Test: Locate {
+    fn test(&self, simd: impl Simd, spot: Self::Spot) -> bool;
+}
+
+/// A batch lookup.
+pub(crate) fn lookup<T: Test>(table: &T, hashes: &[KeyHash], answers: &mut [bool]) {
+    assert_eq!(
+        hashes.len(),
+        answers.len(),
+        "a batch needs one answer for each hash"
+    );
+    dispatch!(cpu::level(), simd => lookup_with(simd, table, hashes, answers));
+}
+
+#[inline(always)]
+fn lookup_with<T: Test>(simd: impl Simd, table: &T, hashes: &[KeyHash], answers: &mut [bool]) {
+    let mut answers = &mut answers[..hashes.len()];
+    run(
+        &mut answers,
+        hashes.len(),
+        is_far(table.table_bytes()),
+        #[inline(always)]
+        |_, index| table.locate(hashes[index]),
+        #[inline(always)]
+        |_, spot| table.prefetch(spot),
+        #[inline(always)]
+        |answers, index, spot| {
+            answers[index] = table.test(simd, spot);
+            true
+        },
+    );
+}
+
+/// A batch of changes, up to the first that gives false. Returns how many gave true.
+#[inline(always)]
+pub(crate) fn update<T: Locate>(
+    table: &mut T,
+    hashes: &[KeyHash],
+    mut change: impl FnMut(&mut T, T::Spot) -> bool,
+) -> usize {
+    let far = is_far(table.table_bytes());
+    run(
+        table,
+        hashes.len(),
+        far,
+        #[inline(always)]
+        |table, index| table.locate(hashes[index]),
+        #[inline(always)]
+        |table, spot| table.prefetch(spot),
+        #[inline(always)]
+        |table, _, spot| change(table, spot),
+    )
+}
+
+/// A batch of changes, all of them. Returns how many gave true.
+#[inline(always)]
+pub(crate) fn count_updates<T: Locate>(
+    table: &mut T,
+    hashes: &[KeyHash],
+    change: impl Fn(&mut T, T::Spot) -> bool,
+) -> usize {
+    let mut count = 0;
+    update(table, hashes, |table, spot| {
+        count += usize::from(change(table, spot));
+        true
+    });
+    count
+}
+
+/// No filter: one read of a random cache line per hash, through the filters' pipeline and memory.
+/// Benchmarks time it to show how fast a batch lookup could be.
+pub struct BareReads(Vec<u8>);
+
+impl BareReads {
+    /// A table of this size.
+    pub fn new(bytes: u64) -> Result<Self, Error> {
+        table::zeroed(bytes.max(1)).map(Self)
+    }
+
+    /// A batch of reads.
+    pub fn read(&self, hashes: &[KeyHash], answers: &mut [bool]) {
+        lookup(self, hashes, answers);
+    }
+}
+
+impl Locate for BareReads {
+    type Spot = usize;
+
+    #[inline(always)]
+    fn table_bytes(&self) -> u64 {
+        self.0.len() as u64
+    }
+
+    #[inline(always)]
+    fn locate(&self, hash: KeyHash) -> usize {
+        reduce(hash.0, self.table_bytes()) as usize
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, byte: usize) {
+        prefetch_index(&self.0, byte);
+    }
+}
+
+impl Test for BareReads {
+    #[inline(always)]
+    fn test(&self, _: impl Simd, byte: usize) -> bool {
+        self.0[byte] != 0
+    }
+}

@@ -1,0 +1,170 @@
+//! A ribbon filter's widths, and how a layer's slots are arranged.
+
+use crate::file::{FileError, Reader, Writer};
+use crate::plan::table_target;
+use crate::{Demand, Error, Shape};
+use std::fmt;
+
+/// Slots in a block, and in the band of a key's equation.
+pub(super) const BAND: u64 = 64;
+/// Start positions that share a bumping threshold.
+pub(super) const BUCKET: u64 = 256;
+/// Keys in a shard: its equations stay in the second-level cache.
+const SHARD_KEYS: u64 = 32_000;
+/// Keys per slot. Overloading leaves few slots unused, and bumps the excess to the next layer.
+const LOAD: f64 = 1.04;
+/// A layer with fewer keys gets room for all, so that it is most likely the last.
+const LAST_LAYER_KEYS: u64 = 400;
+/// The unit of a share of blocks.
+const WHOLE: u64 = 1 << 16;
+const MAX_WIDTH: u32 = 60;
+
+/// A ribbon filter's fingerprint width, and the share of its table that is a bit narrower.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RibbonShape {
+    pub(super) width: u32,
+    narrow_share: u64,
+    /// The keys planned for, which size the first layer.
+    pub(super) capacity: u64,
+}
+
+/// The arrangement of one layer. Its shards are alike: bumping evens out their key counts.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Geometry {
+    pub width: u64,
+    pub shards: u64,
+    /// Blocks in a shard.
+    pub blocks: u64,
+    /// How many of them, the first, lack the top column.
+    pub narrow: u64,
+}
+
+impl Geometry {
+    /// The slots of a shard where a band can start.
+    #[inline(always)]
+    pub fn starts(self) -> u64 {
+        (self.blocks - 1) * BAND + 1
+    }
+
+    #[inline(always)]
+    pub fn shard_buckets(self) -> u64 {
+        self.starts().div_ceil(BUCKET)
+    }
+
+    /// Where a block's columns start within its shard.
+    #[inline(always)]
+    pub fn block_word(self, block: u64) -> u64 {
+        block * self.width - block.min(self.narrow)
+    }
+
+    #[inline(always)]
+    pub fn shard_words(self) -> u64 {
+        self.blocks * self.width - self.narrow
+    }
+
+    /// A lookup reads two whole blocks, even where its band lies in the last.
+    pub fn words(self) -> u64 {
+        self.shards * self.shard_words() + self.width
+    }
+
+    pub fn buckets(self) -> u64 {
+        self.shards * self.shard_buckets()
+    }
+}
+
+impl RibbonShape {
+    /// Mixes two widths, so that the rate lands on the target and not on a power of two below it.
+    pub(super) fn smallest(demand: Demand) -> Result<Self, Error> {
+        let target = table_target(demand)?;
+        let width = (libm::floor(-libm::log2(target)) as u32 + 1).clamp(2, MAX_WIDTH);
+        let narrow_share = ((target * libm::exp2(width.into()) - 1.0) * WHOLE as f64) as u64;
+        Ok(Self {
+            width,
+            narrow_share: narrow_share.min(WHOLE - 1),
+            capacity: demand.keys(),
+        })
+    }
+
+    /// The layer for so many keys.
+    pub(super) fn layer(self, keys: u64) -> Geometry {
+        let shards = keys.div_ceil(SHARD_KEYS).max(1);
+        let slots = if keys < LAST_LAYER_KEYS {
+            keys + keys / 16 + 8
+        } else {
+            (keys as f64 / LOAD) as u64
+        };
+        self.geometry(shards, slots.div_ceil(shards * BAND))
+    }
+
+    fn geometry(self, shards: u64, blocks: u64) -> Geometry {
+        Geometry {
+            width: self.width.into(),
+            shards,
+            blocks,
+            narrow: (blocks - 1) * self.narrow_share / WHOLE,
+        }
+    }
+
+    /// The most keys that the first layer bumps.
+    pub(super) fn most_bumped(self) -> u64 {
+        ((self.capacity as f64 * 0.05) as u64 + 4 * self.capacity.isqrt() + 64).min(self.capacity)
+    }
+
+    pub(super) fn write(self, out: &mut Writer) {
+        out.numbers([self.width.into(), self.narrow_share]);
+    }
+
+    pub(super) fn read(input: &mut Reader, demand: Demand) -> Result<Self, FileError> {
+        let width = input.number("fingerprint width", 2..=MAX_WIDTH.into())? as u32;
+        Ok(Self {
+            width,
+            narrow_share: input.number("fingerprint width", 0..=WHOLE - 1)?,
+            capacity: demand.keys(),
+        })
+    }
+
+    pub(super) fn read_layer(self, input: &mut Reader) -> Result<Geometry, FileError> {
+        let shards = input.number("number of shards", 1..=1 << 36)?;
+        Ok(self.geometry(shards, input.number("table size", 1..=1 << 16)?))
+    }
+}
+
+impl Shape for RibbonShape {
+    /// How many keys are bumped is up to chance, so this is a bound, within 1% for a large set.
+    fn bytes(&self, _: u64) -> u64 {
+        let first = self.layer(self.capacity);
+        let bytes = |layer: Geometry| {
+            8 * layer.words() + layer.buckets() + size_of::<super::Layer>() as u64
+        };
+        let later_layers = u64::from(self.capacity.max(1).ilog10());
+        let bumped = self.most_bumped();
+        bytes(first)
+            + bytes(self.layer(bumped + bumped / 16))
+            + later_layers * bytes(self.layer(BAND))
+    }
+
+    fn table_fpr(&self, keys: u64) -> f64 {
+        let first = self.layer(self.capacity);
+        let narrow = (first.narrow * BAND) as f64 / first.starts() as f64;
+        if keys == 0 {
+            0.0
+        } else {
+            (1.0 + narrow) * libm::exp2(-f64::from(self.width))
+        }
+    }
+}
+
+impl fmt::Display for RibbonShape {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let first = self.layer(self.capacity);
+        match first.narrow * 100 / first.blocks {
+            0 => write!(f, "{}-bit fingerprints", self.width),
+            share => write!(
+                f,
+                "{}-bit fingerprints, {share}% of them {}-bit",
+                self.width,
+                self.width - 1
+            ),
+        }
+    }
+}

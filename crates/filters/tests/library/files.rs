@@ -1,0 +1,150 @@
+//! Filter files: repeatable, lasting, and never trusted when damaged.
+
+use crate::{absent, build, demand, hashes, matches};
+use filterlab_filters::{BloomShape, FileError, KeyCount, KeyForm, Kind, prelude::*};
+use std::path::Path;
+
+fn small_file(kind: Kind) -> Vec<u8> {
+    FilterFile::new(build(kind, &hashes(0..500), 0.01)).to_bytes()
+}
+
+/// These files were written once and must open in every later release. Never write them again.
+#[test]
+fn golden_files_of_format_1_open_whole() {
+    let keys = || (0..1000).map(|n| format!("https://example.com/{n}"));
+    let others = || (0..100_000).map(|n| format!("https://example.org/{n}"));
+    let false_positives = [0; 9];
+    for (kind, false_positives) in Kind::ALL.into_iter().zip(false_positives) {
+        let path =
+            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/golden/1/{kind}.filter"));
+        if !path.exists() {
+            continue;
+        } // GOLDEN
+        let file = FilterFile::load(&path).unwrap();
+        let filter = file.filter();
+        assert_eq!((filter.kind(), filter.seed()), (kind, Seed(42)));
+        assert_eq!(
+            (file.keys(), file.key_form()),
+            (KeyCount::Exact(1000), KeyForm::Trimmed)
+        );
+        assert!(
+            filter.contains_batch(keys()).iter().all(|&found| found),
+            "{kind}"
+        );
+        assert_eq!(
+            filter
+                .contains_batch(others())
+                .iter()
+                .filter(|&&found| found)
+                .count(),
+            false_positives,
+            "{kind}"
+        );
+        assert!(file.to_bytes() == std::fs::read(path).unwrap(), "{kind}");
+    }
+}
+
+#[test]
+fn bytes_depend_on_neither_order_nor_repeats_nor_threads() {
+    let members = hashes(0..2_100_000);
+    let mut shuffled = [&members[..], &members[..50_000]].concat();
+    fastrand::Rng::with_seed(1).shuffle(&mut shuffled);
+    for kind in Kind::ALL {
+        let [one, three] = [(1, &members), (3, &shuffled)].map(|(threads, hashes)| {
+            let pool = rayon::ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .unwrap();
+            let filter = pool
+                .install(|| kind.build(demand(2_100_000, 0.01), Seed(0), hashes))
+                .unwrap();
+            FilterFile::new(filter).to_bytes()
+        });
+        assert!(one == three, "{kind}");
+        assert_eq!(
+            matches(FilterFile::from_bytes(&one).unwrap().filter(), &members),
+            members.len()
+        );
+    }
+}
+
+#[test]
+fn loading_keeps_the_exact_size() {
+    let shape = BloomShape::new(100, 3).unwrap();
+    let bytes = FilterFile::new(Bloom::with_shape(shape, Seed(5)).unwrap()).to_bytes();
+    let loaded = FilterFile::from_bytes(&bytes).unwrap().into_filter();
+    assert!(matches!(loaded, filterlab_filters::AnyFilter::Bloom(bloom) if bloom.shape() == shape));
+}
+
+#[test]
+fn the_table_starts_on_a_cache_line() {
+    let filter = SplitBlock::from_keys(["a"], 0.01).unwrap();
+    assert_eq!(
+        &FilterFile::new(filter.clone()).to_bytes()[64..96],
+        filter.bitset()
+    );
+}
+
+#[test]
+fn any_changed_byte_or_cut_is_refused_with_the_cause() {
+    for whole in Kind::ALL.map(small_file) {
+        for at in 0..whole.len() {
+            let cut = FilterFile::from_bytes(&whole[..at]);
+            assert!(matches!(
+                (at, cut),
+                (0, Err(FileError::Foreign)) | (_, Err(FileError::Cut { .. }))
+            ));
+            for flip in [1, 0x80] {
+                let mut changed = whole.clone();
+                changed[at] ^= flip;
+                assert!(FilterFile::from_bytes(&changed).is_err());
+            }
+        }
+        let mut newer = whole.clone();
+        newer[8] = 2;
+        assert!(matches!(
+            FilterFile::from_bytes(&newer),
+            Err(FileError::Newer(2))
+        ));
+        assert!(matches!(
+            FilterFile::from_bytes(&[&whole[..], b"\n"].concat()),
+            Err(FileError::Damaged(_))
+        ));
+    }
+    assert!(matches!(
+        FilterFile::from_bytes(b"example.com\n"),
+        Err(FileError::Foreign)
+    ));
+}
+
+#[test]
+fn forged_parameters_with_a_right_checksum_cause_no_panic() {
+    let probes = absent(200);
+    for whole in Kind::ALL.map(small_file) {
+        let (body, mut refused) = (whole.len() - 8, 0);
+        for (at, byte) in (12..200).flat_map(|at| [0, 1, 0x7f, 0xff].map(|byte| (at, byte))) {
+            let mut forged = whole[..body].to_vec();
+            forged[at] = byte;
+            forged.extend(xxhash_rust::xxh3::xxh3_64(&forged).to_le_bytes());
+            let Ok(file) = FilterFile::from_bytes(&forged) else {
+                refused += 1;
+                continue;
+            };
+            assert!((0.0..=1.0).contains(&file.expected_fpr()));
+            let mut filter = file.into_filter();
+            if filter.insert_hashes(&probes[..20]).is_ok() {
+                assert!(matches(&filter, &probes) >= 1);
+            }
+        }
+        assert!(refused > 0);
+    }
+}
+
+#[test]
+fn a_failed_save_leaves_nothing_behind() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = FilterFile::from_bytes(&small_file(Kind::Xor)).unwrap();
+    assert!(file.save(folder.path()).is_err());
+    assert!(file.save(folder.path().join("missing/a.filter")).is_err());
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}

@@ -1,0 +1,121 @@
+//! Random changes, saves and loads, against an exact multiset.
+
+use crate::{demand, hash, matches};
+use filterlab_filters::{AnyFilter, KeyHash, Kind, prelude::*};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+
+#[derive(Clone, Debug)]
+enum Step {
+    Insert(Vec<u64>),
+    /// Removes the held keys at these indices, singly or as a batch.
+    Remove(Vec<prop::sample::Index>, bool),
+    Merge(Vec<u64>),
+    SaveAndLoad,
+}
+
+/// Few enough that repeats are common.
+fn keys() -> impl Strategy<Value = Vec<u64>> {
+    prop::collection::vec(prop_oneof![0..4_u64, 0..400_u64], 0..40)
+}
+
+fn step() -> impl Strategy<Value = Step> {
+    prop_oneof![
+        keys().prop_map(Step::Insert),
+        (
+            prop::collection::vec(any::<prop::sample::Index>(), 0..30),
+            any::<bool>()
+        )
+            .prop_map(|(at, batch)| Step::Remove(at, batch)),
+        keys().prop_map(Step::Merge),
+        Just(Step::SaveAndLoad),
+    ]
+}
+
+fn distinct(keys: &[u64]) -> Vec<KeyHash> {
+    let mut hashes = keys.iter().copied().map(hash).collect();
+    filterlab_filters::distinct(&mut hashes);
+    hashes
+}
+
+/// How many were found, if the filter removes.
+fn remove(filter: &mut AnyFilter, hashes: &[KeyHash], batch: bool) -> Option<usize> {
+    fn from(filter: &mut impl Remove, hashes: &[KeyHash], batch: bool) -> Option<usize> {
+        Some(if batch {
+            filter.remove_hashes(hashes)
+        } else {
+            hashes
+                .iter()
+                .filter(|&&hash| filter.remove_hash(hash))
+                .count()
+        })
+    }
+    match filter {
+        AnyFilter::CountingBloom(filter) => from(filter, hashes, batch),
+        AnyFilter::Cuckoo(filter) => from(filter, hashes, batch),
+        AnyFilter::WindowedCuckoo(filter) => from(filter, hashes, batch),
+        _ => None,
+    }
+}
+
+fn apply(step: &Step, filter: &mut AnyFilter, held: &mut Vec<KeyHash>) {
+    match step {
+        Step::Insert(keys) => {
+            let hashes: Vec<KeyHash> = keys.iter().copied().map(hash).collect();
+            match filter.insert_hashes(&hashes) {
+                Ok(()) => held.extend(hashes),
+                Err(Error::Full(full)) => held.extend(&hashes[..full.accepted]),
+                Err(error) => assert!(matches!(error, Error::Unsupported { .. })),
+            }
+        }
+        Step::Remove(indices, batch) => {
+            let mut rest = held.clone();
+            let gone = indices
+                .iter()
+                .take(held.len())
+                .map(|at| rest.swap_remove(at.index(rest.len())));
+            let gone: Vec<KeyHash> = gone.collect();
+            if let Some(found) = remove(filter, &gone, *batch) {
+                assert_eq!(found, gone.len());
+                *held = rest;
+            }
+        }
+        Step::Merge(keys) => {
+            let other = filter
+                .kind()
+                .build(filter.demand(), filter.seed(), &distinct(keys))
+                .unwrap();
+            match filter.merge(&other) {
+                Ok(()) => held.extend(distinct(keys)),
+                Err(error) => assert!(matches!(error, Error::Unsupported { .. })),
+            }
+        }
+        Step::SaveAndLoad => {
+            *filter = FilterFile::from_bytes(&FilterFile::new(filter.clone()).to_bytes())
+                .unwrap()
+                .into_filter();
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 96, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn no_held_key_is_ever_lost(
+        capacity in 40..200_u64,
+        target in prop::sample::select(vec![0.5, 0.05, 1e-3, 1.5e-4, 1e-5, 1e-9]),
+        first in keys(),
+        steps in prop::collection::vec(step(), 0..40),
+    ) {
+        for kind in Kind::ALL {
+            let mut held = distinct(&first);
+            let mut filter = kind.build(demand(capacity, target), Seed(0), &held).unwrap();
+            for step in &steps {
+                apply(step, &mut filter, &mut held);
+                prop_assert_eq!(matches(&filter, &held), held.len(), "{}", kind);
+                prop_assert!(held.iter().all(|&hash| filter.contains_hash(hash)), "{}", kind);
+            }
+        }
+    }
+}
