@@ -76,25 +76,26 @@ pub fn choose(columns: &[Profile], wanted: Option<&Column>) -> Result<usize, Err
             matching(&|column| column.is_headed(|heading| is_named(heading, name.as_bytes()))),
             "several columns have that heading",
         ),
-        None => [
-            (
-                matching(&|column| column.is_headed(is_key_heading)),
-                "several columns are headed url, host, hostname or domain",
-            ),
-            (
+        None if columns.len() == 1 => return Ok(0),
+        None => match matching(&|column| column.is_headed(is_key_heading)) {
+            headed if headed.is_empty() => (
                 matching(&Profile::holds_addresses),
                 "several columns hold URLs or hosts",
             ),
-            (matching(&|column| column.values > 0), NONE),
-        ]
-        .into_iter()
-        .find(|(found, _)| !found.is_empty())
-        .unwrap_or((vec![0], NONE)),
+            headed => (
+                headed,
+                "several columns are headed url, host, hostname or domain",
+            ),
+        },
     };
     match (&found[..], wanted) {
         (&[index], _) => Ok(index),
         ([], Some(wanted)) => Err(Error::NoSuchColumn {
             wanted: wanted.clone(),
+            columns: list(columns),
+        }),
+        ([], None) => Err(Error::WhichColumn {
+            found: "no column holds URLs or hosts",
             columns: list(columns),
         }),
         _ => Err(Error::WhichColumn {
@@ -103,8 +104,6 @@ pub fn choose(columns: &[Profile], wanted: Option<&Column>) -> Result<usize, Err
         }),
     }
 }
-
-const NONE: &str = "no column holds URLs or hosts";
 
 /// A line for each column: its number, its heading and its first value.
 fn list(columns: &[Profile]) -> String {

@@ -68,11 +68,7 @@ impl Grid {
         let header_at = named_header(&body, wanted).or_else(|| header_over_numbers(&body));
         let header = header_at.and_then(|at| body.drain(..=at).next_back());
         if header.is_none() {
-            let is_title = |row: &&Row| row.filled() == 1 && !row.has_address();
-            let titles = body.iter().take_while(is_title).count();
-            if titles < TITLE_ROWS && body.get(titles).is_some_and(Row::has_address) {
-                body.drain(..titles);
-            }
+            body.drain(..titles(&body));
         }
         let width = match (&header, wanted) {
             (Some(header), _) => header.cells.len(),
@@ -200,17 +196,32 @@ fn named_header(rows: &[Row], wanted: Option<&Column>) -> Option<usize> {
 fn header_over_numbers(rows: &[Row]) -> Option<usize> {
     let first = rows.iter().take(TITLE_ROWS).position(Row::has_address)?;
     let at = first.checked_sub(1)?;
-    let is_number = |cell: &Vec<u8>| cell.to_str().is_ok_and(|text| text.parse::<f64>().is_ok());
+    let is_number = |cell: &Vec<u8>| {
+        cell.iter().any(u8::is_ascii_digit) && !cell.iter().any(u8::is_ascii_alphabetic)
+    };
     let heads_numbers = |column: usize| {
-        rows[first..]
+        let numbers = rows[first..]
             .iter()
-            .all(|row| row.cells.get(column).is_some_and(is_number))
+            .filter(|row| row.cells.get(column).is_some_and(is_number));
+        2 * numbers.count() > rows.len() - first
     };
     let header = &rows[at];
     let is_header = header.filled() >= rows[first].filled()
         && !header.cells.iter().any(is_number)
         && (0..header.cells.len()).any(heads_numbers);
     is_header.then_some(at)
+}
+
+/// How many rows are the title of a table without a header. More than a few may be keys.
+fn titles(rows: &[Row]) -> usize {
+    let is_title = |row: &&Row| row.filled() == 1 && !row.has_address();
+    let count = rows.iter().take_while(is_title).count();
+    let is_above_table = rows.get(count).is_some_and(Row::has_address) && 2 * count < rows.len();
+    if count <= 3 && is_above_table {
+        count
+    } else {
+        0
+    }
 }
 
 /// Whether the rows are URLs, only some of which hold the separator.

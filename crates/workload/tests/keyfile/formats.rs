@@ -28,6 +28,7 @@ fn lists_that_resemble_other_formats_stay_lists() {
         "cat,dog\nguest,host\nup,down",
         "domain\na.com\nb.com",
         "url,title",
+        "one\ntwo\n3,a.com",
         "1,a.com\nb.com\nc.com",
         "10.0.0.1\n10.0.0.2",
         "10.0.0.1 GET\n10.0.0.2 PUT",

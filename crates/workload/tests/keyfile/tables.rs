@@ -16,6 +16,8 @@ fn tables_give_their_column_of_hosts_whatever_their_name() {
         "Exported|today\nrank|domain\n1|a.com\n2|b.org",
         "sep=|\n# exported\nurl|mirror\na.com|x.net\nb.org|y.net",
         "\"note\"|\"url\"\n\"two\n\n# \"\"lines\"\"\"|\"a.com\"\n\"Best\" of|b.org",
+        "Top sites\n1|a.com\n2|b.org",
+        "site|visits\na.com|1 200\nb.org|-3.5%",
         "domain|a.com\ndomain|b.org",
         "\"url\"\n\"a.com\"\n\"b.org\"",
     ] {
@@ -84,6 +86,7 @@ fn a_column_is_chosen_by_name_or_number() {
 
 #[test]
 fn several_columns_or_none_are_listed() {
+    assert_refused("keys.csv", "1,\n2,", auto(), &["no column"]);
     let two = "https://a.com/?p=1,https://b.org/x\nhttps://a.com/?p=1,https://b.org/y";
     for name in ["keys.csv", "keys"] {
         assert_refused(
