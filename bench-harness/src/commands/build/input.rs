@@ -5,9 +5,9 @@ use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use filterlab_filters::KeyForm;
 use filterlab_workload::KeyList;
-use filterlab_workload::keyfile::{Column, Format, KeyReader, Options};
+use filterlab_workload::keyfile::{Batch, Column, Format, KeyReader, Options};
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 // No doc comment: clap would make it the help of the command that flattens this.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -23,6 +23,7 @@ pub struct KeyFileArgs {
 
 impl KeyFileArgs {
     /// Every key of the file at `path`, repeats included; `-` is standard input. Notes how it was read.
+    #[allow(dead_code, reason = "for `bench --input` and `pick --input`")]
     pub fn read_all(&self, path: &Path) -> anyhow::Result<KeyList> {
         let reader = open(path, self.options(self.form())?)?;
         let (keys, summary) = reader.read_all().with_context(|| cannot_read(path))?;
@@ -53,6 +54,32 @@ impl KeyFileArgs {
     }
 }
 
+/// The key files that were named, or else standard input. One that is missing is an error now,
+/// before the others are read.
+pub fn key_files(named: &[PathBuf]) -> anyhow::Result<Vec<&Path>> {
+    if named.is_empty() {
+        return Ok(vec![Path::new("-")]);
+    }
+    for path in named.iter().filter(|path| !is_stdin(path)) {
+        path.metadata().with_context(|| cannot_read(path))?;
+    }
+    Ok(named.iter().map(PathBuf::as_path).collect())
+}
+
+/// Gives `visit` each batch of keys that `reader` finds in `path`, then notes how it was read.
+pub fn stream(
+    path: &Path,
+    reader: KeyReader,
+    visit: impl FnMut(&Batch) -> anyhow::Result<()>,
+) -> anyhow::Result<()> {
+    exit::note(
+        reader
+            .for_each_batch(visit)?
+            .with_context(|| cannot_read(path))?,
+    );
+    Ok(())
+}
+
 /// Opens a key file; `-` is standard input.
 pub fn open(path: &Path, options: Options) -> anyhow::Result<KeyReader> {
     if is_stdin(path) && io::stdin().is_terminal() {
@@ -65,7 +92,7 @@ pub fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-pub fn cannot_read(path: &Path) -> String {
+fn cannot_read(path: &Path) -> String {
     if is_stdin(path) {
         "cannot read keys from standard input".into()
     } else {
