@@ -21,7 +21,10 @@ pub fn document(title: &str, body: Markup) -> String {
             body { main { (body) } }
         }
     };
-    page.into_string() + "\n"
+    page.into_string()
+        .lines()
+        .map(|line| crate::printable(line) + "\n")
+        .collect()
 }
 
 /// Inlines an SVG from [`crate::chart`]. On a narrow screen it scrolls instead of shrinking.
@@ -32,7 +35,7 @@ pub fn figure(svg: &str) -> Markup {
 /// A table. Columns of figures are set to the right.
 pub fn table(header: &[impl AsRef<str>], rows: &[Vec<String>]) -> Markup {
     let is_text: Vec<bool> = (0..header.len())
-        .map(|column| !crate::table::is_numeric(rows, column))
+        .map(|column| !crate::text_table::is_numeric(rows, column))
         .collect();
     html! {
         div.scroll { table {

@@ -184,11 +184,11 @@ impl Scale {
         let values = match self.log {
             true if self.unit == Unit::BinaryBytes && span > 0.6 => self.powers(2.0, room),
             true if span * 3.3 > room && span > 1.9 => self.powers(10.0, room),
-            true if span > 0.8 => {
-                let steps: &[f64] = if span * 3.3 > room {
-                    &[1.0, 3.0]
-                } else {
-                    &[1.0, 2.0, 5.0]
+            true if span > 0.5 => {
+                let steps: &[f64] = match room / span {
+                    ..2.5 if span > 1.1 => &[1.0, 3.0],
+                    ..5.5 if span > 0.8 => &[1.0, 2.0, 5.0],
+                    _ => &[1.0, 1.5, 2.0, 3.0, 5.0, 7.0],
                 };
                 let decades = self.low.floor() as i32..=self.high.ceil() as i32;
                 decades

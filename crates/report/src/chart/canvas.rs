@@ -147,6 +147,7 @@ impl Canvas {
             Marker::Square => &[(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)],
             Marker::Diamond => &[(0.0, -1.25), (1.25, 0.0), (0.0, 1.25), (-1.25, 0.0)],
             Marker::Triangle => &[(0.0, -1.35), (1.2, 0.8), (-1.2, 0.8)],
+            Marker::RightBound => &[(-1.35, 0.0), (0.8, 1.2), (0.8, -1.2)],
             Marker::UpperBound => &[(0.0, 1.35), (1.2, -0.8), (-1.2, -0.8)],
         };
         let place = |&(dx, dy): &Xy| (x + dx * radius, y + dy * radius);

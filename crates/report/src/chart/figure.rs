@@ -98,6 +98,13 @@ impl Figure {
         self
     }
 
+    /// Adds a row for each panel.
+    pub fn stack<P: Panel + 'static>(self, panels: impl IntoIterator<Item = P>) -> Self {
+        panels
+            .into_iter()
+            .fold(self, |figure, panel| figure.row([panel]))
+    }
+
     /// Adds entries to the legend, after those of the panels.
     pub fn keys(mut self, keys: impl IntoIterator<Item = Key>) -> Self {
         self.keys.extend(keys);

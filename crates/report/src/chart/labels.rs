@@ -58,7 +58,7 @@ pub(super) fn scatter(
     paths: &[Vec<Xy>],
 ) {
     let mut crossed: Vec<Area> = paths.iter().flat_map(|path| trail(path)).collect();
-    for label in labels {
+    for label in labels.into_iter().filter(|label| !label.text.is_empty()) {
         let hits = |areas: &[Area], area: Area| {
             areas.iter().filter(|other| other.overlaps(area)).count() as f64
         };
@@ -81,6 +81,9 @@ pub(super) fn scatter(
         if (to.0 - from.0).hypot(to.1 - from.1) > 5.0 {
             canvas.hairline(from, to, blend(label.font.color, CARD, 0.5));
             crossed.extend(trail(&[from, to]));
+        }
+        if hits(&crossed, area) > 0.0 {
+            canvas.rect(area, CARD);
         }
         canvas.text(
             area.centre(),

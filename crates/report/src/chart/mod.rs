@@ -18,8 +18,10 @@
 //! ```
 
 mod axis;
+mod bars;
 mod canvas;
 mod figure;
+mod frame;
 mod labels;
 mod plot;
 mod series;
@@ -27,6 +29,7 @@ mod style;
 mod text;
 
 pub use axis::{Axis, Scale, Unit, number};
+pub use bars::{Bar, Bars, Cell, Column};
 pub use canvas::{Area, Canvas, Xy};
 pub use figure::{Figure, Key, Panel};
 pub use plot::{Naming, Plot};

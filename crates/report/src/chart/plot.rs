@@ -1,9 +1,9 @@
 //! A panel of curves and measured points on two axes.
 
+use super::frame::Frame;
 use super::labels::{self, Label};
 use super::{
-    Anchor, Area, Axis, CARD, Canvas, Dash, Font, GRID, Key, MUTED, Marker, Panel, Point, Rule,
-    Scale, Series, Xy, blend,
+    Anchor, Area, Axis, CARD, Canvas, Dash, Font, GRID, Key, MUTED, Panel, Rule, Series, blend,
 };
 
 const WIDEST_NAME: f64 = 150.0;
@@ -223,8 +223,11 @@ impl Panel for Plot {
             };
             match self.naming {
                 Naming::Legend => {}
-                Naming::AtEnds => stacked.push(label),
-                Naming::AtPoints => loose.push(label),
+                // A long leader would pass for more of the line.
+                Naming::AtEnds if frame.area.right - at.0 < frame.area.width() / 5.0 => {
+                    stacked.push(label)
+                }
+                Naming::AtEnds | Naming::AtPoints => loose.push(label),
             }
         }
         labels::stack(canvas, frame.area, stacked);
@@ -240,94 +243,5 @@ impl Panel for Plot {
             has_marker: series.has_markers,
         };
         in_legend.map(key).collect()
-    }
-}
-
-/// The rectangle between the axes.
-struct Frame {
-    area: Area,
-    x: Scale,
-    y: Scale,
-}
-
-impl Frame {
-    fn pixel(&self, point: Point) -> Option<Xy> {
-        self.x.pixel(point.x).zip(self.y.pixel(point.y))
-    }
-
-    fn rule(&self, rule: &Rule) -> Option<[Xy; 2]> {
-        let Area {
-            left,
-            top,
-            right,
-            bottom,
-        } = self.area;
-        if rule.is_upright {
-            self.x.pixel(rule.value).map(|x| [(x, top), (x, bottom)])
-        } else {
-            self.y.pixel(rule.value).map(|y| [(left, y), (right, y)])
-        }
-    }
-
-    fn draw_point(&self, canvas: &mut Canvas, point: Point, series: &Series) -> Option<Xy> {
-        let (x, y) = self.pixel(point)?;
-        let upright = point
-            .y_interval
-            .map(|(low, high)| [low, high].map(|end| (x, self.y.clamped(end))));
-        let level = point
-            .x_interval
-            .map(|(low, high)| [low, high].map(|end| (self.x.clamped(end), y)));
-        for [from, to] in upright.into_iter().chain(level) {
-            // A shorter one would only blur the marker that hides it.
-            if (to.0 - from.0).hypot(to.1 - from.1) > 8.0 {
-                canvas.whisker(from, to, series.style.color);
-            }
-        }
-        let marker = if point.is_upper_bound {
-            Marker::UpperBound
-        } else {
-            series.style.marker
-        };
-        canvas.marker((x, y), series.style.marker(marker));
-        Some((x, y))
-    }
-
-    /// The stretches of a series' line that lie inside.
-    fn paths(&self, series: &Series) -> Vec<Vec<Xy>> {
-        let place = |point: &Point| self.x.extended(point.x).zip(self.y.extended(point.y));
-        let mut paths: Vec<Vec<Xy>> = Vec::new();
-        for pair in series.points.windows(2) {
-            let segment = place(&pair[0]).zip(place(&pair[1]));
-            let Some([from, to]) = segment.and_then(|(from, to)| self.clip(from, to)) else {
-                continue;
-            };
-            match paths.last_mut() {
-                Some(path) if path.last() == Some(&from) => path.push(to),
-                _ => paths.push(vec![from, to]),
-            }
-        }
-        paths
-    }
-
-    /// Liang and Barsky's clipping of one segment.
-    fn clip(&self, from: Xy, to: Xy) -> Option<[Xy; 2]> {
-        let Area {
-            left,
-            top,
-            right,
-            bottom,
-        } = self.area;
-        let (mut enter, mut leave) = (0f64, 1f64);
-        for (start, end, low, high) in [(from.0, to.0, left, right), (from.1, to.1, top, bottom)] {
-            let [a, b] = [low - 0.01, high + 0.01].map(|edge| (edge - start) / (end - start));
-            (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
-        }
-        let at = |share: f64| {
-            (
-                from.0 * (1.0 - share) + to.0 * share,
-                from.1 * (1.0 - share) + to.1 * share,
-            )
-        };
-        (enter <= leave).then(|| [at(enter), at(leave)])
     }
 }

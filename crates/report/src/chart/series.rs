@@ -1,6 +1,6 @@
 //! The data of a plot.
 
-use super::{Style, Xy};
+use super::{Marker, Style, Xy};
 use filterlab_records::{Proportion, Timing};
 
 /// One value, with its intervals if it was measured.
@@ -10,7 +10,8 @@ pub struct Point {
     pub(super) y: f64,
     pub(super) x_interval: Option<(f64, f64)>,
     pub(super) y_interval: Option<(f64, f64)>,
-    pub(super) is_upper_bound: bool,
+    /// The marker that says that this is only a bound.
+    pub(super) bound: Option<Marker>,
 }
 
 impl Point {
@@ -21,7 +22,7 @@ impl Point {
             y,
             x_interval: None,
             y_interval: None,
-            is_upper_bound: false,
+            bound: None,
         }
     }
 
@@ -31,7 +32,7 @@ impl Point {
         let interval = rate.interval();
         match rate.events {
             0 => Self {
-                is_upper_bound: true,
+                bound: Some(Marker::UpperBound),
                 ..Self::new(x, interval.high)
             },
             _ => Self::new(x, rate.rate()).within(interval.low, interval.high),
@@ -58,8 +59,17 @@ impl Point {
             y: self.x,
             x_interval: self.y_interval,
             y_interval: self.x_interval,
-            ..self
+            bound: self.bound.map(|marker| match marker {
+                Marker::UpperBound => Marker::RightBound,
+                _ => Marker::UpperBound,
+            }),
         }
+    }
+}
+
+impl From<Point> for Xy {
+    fn from(point: Point) -> Self {
+        (point.x, point.y)
     }
 }
 

@@ -44,6 +44,8 @@ pub enum Marker {
     Triangle,
     /// A triangle that points down: the true value is somewhere below.
     UpperBound,
+    /// A triangle that points left: the true value is somewhere to the left.
+    RightBound,
 }
 
 /// The pattern of a line.

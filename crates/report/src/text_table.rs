@@ -31,10 +31,15 @@ pub fn text_table(
     table.trim_fmt() + "\n"
 }
 
-/// Whether most of a column's cells that say anything begin with a figure.
+/// Whether most of a column's cells that say anything are a figure, with at most a unit after it.
 pub(crate) fn is_numeric(rows: &[Vec<String>], column: usize) -> bool {
     let cells = rows.iter().filter_map(|row| row.get(column));
-    let firsts = cells.filter_map(|cell| cell.chars().find(|c| c.is_alphanumeric()));
-    let (figures, words): (Vec<char>, Vec<char>) = firsts.partition(char::is_ascii_digit);
-    figures.len() >= words.len()
+    let verdicts = cells.filter_map(|cell| {
+        let first = cell.chars().find(|c| c.is_alphanumeric())?;
+        Some(first.is_ascii_digit() && cell.matches(char::is_alphabetic).count() < 8)
+    });
+    verdicts
+        .map(|is_figure| if is_figure { 1 } else { -1 })
+        .sum::<i64>()
+        >= 0
 }

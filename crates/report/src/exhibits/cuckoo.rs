@@ -1,0 +1,179 @@
+//! Whether the classic cuckoo filter is smaller than a Bloom filter, as is often said.
+
+use super::Drawn;
+use super::memory::planned_bits;
+use crate::chart::{
+    Axis, Figure, Key, MUTED, Naming, Plot, Point, Rule, Series, Style, Unit, Xy, number,
+};
+use crate::run::Run;
+use filterlab_records::{Count, Family, Origin, Profile, Rate, SizePoint};
+
+fn plans<'a>(run: &Run<'a>, profile: &Profile) -> &'a [SizePoint] {
+    let curve = run
+        .results
+        .size_curves
+        .iter()
+        .find(|curve| curve.filter == profile.name);
+    curve.map_or(&[], |curve| &curve.by_target)
+}
+
+/// Falling targets, each with the planned size of `cuckoo` over that of `bloom`.
+fn planned_ratios(run: &Run, cuckoo: &Profile, bloom: &Profile) -> Vec<Xy> {
+    let ratio = |point: &SizePoint| {
+        let other = plans(run, bloom)
+            .iter()
+            .find(|other| other.target_fpr == point.target_fpr)?;
+        Some((point.target_fpr, planned_bits(point) / planned_bits(other)))
+    };
+    plans(run, cuckoo).iter().filter_map(ratio).collect()
+}
+
+/// Where the cuckoo filter is the smaller, in words, from ratios at falling targets.
+fn verdict(ratios: &[Xy]) -> Option<String> {
+    let (loosest, tightest) = (Rate(ratios.first()?.0), Rate(ratios.last()?.0));
+    let is_smaller = |&(_, ratio): &Xy| ratio < 1.0;
+    let Some(first_win) = ratios.iter().position(is_smaller) else {
+        return Some(format!(
+            "is never smaller, at any target from {loosest} to {tightest}"
+        ));
+    };
+    let Some(last_loss) = ratios.iter().rposition(|point| !is_smaller(point)) else {
+        return Some(format!(
+            "is smaller at every target from {loosest} to {tightest}"
+        ));
+    };
+    let target = |index: usize| Rate(ratios[index].0);
+    let parts = [
+        (first_win > 0).then(|| {
+            format!(
+                "no smaller at targets of {} and above",
+                target(first_win - 1)
+            )
+        }),
+        (first_win < last_loss).then(|| {
+            format!(
+                "smaller at only some targets from {} to {}",
+                target(first_win),
+                target(last_loss)
+            )
+        }),
+        (last_loss + 1 < ratios.len()).then(|| {
+            format!(
+                "smaller at every target from {} down to {tightest}",
+                target(last_loss + 1)
+            )
+        }),
+    ];
+    Some(format!(
+        "is {}",
+        parts
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>()
+            .join("; it is ")
+    ))
+}
+
+/// The bits per key of both at the headline demand.
+fn as_built(run: &Run, cuckoo: &Profile, bloom: &Profile) -> Option<String> {
+    let demand = run.headline()?;
+    let entries = run.entries(demand);
+    let [cuckoo, bloom] =
+        [cuckoo, bloom].map(|profile| entries.iter().find(|entry| entry.name() == profile.name));
+    let (cuckoo, bloom) = cuckoo.zip(bloom)?;
+    Some(format!(
+        " Built for {demand}, it took {} with a measured rate of {}, against {} with {}.",
+        cuckoo.space(),
+        cuckoo.measured.fpr(),
+        number(bloom.bits()),
+        bloom.measured.fpr()
+    ))
+}
+
+pub fn draw(run: &Run) -> Drawn {
+    let classic = |family| {
+        run.profiles
+            .iter()
+            .copied()
+            .find(|profile| profile.classic && profile.family == family)
+    };
+    let (cuckoo, bloom) = classic(Family::Cuckoo).zip(classic(Family::Bloom))?;
+    let verdict = verdict(&planned_ratios(run, cuckoo, bloom))?;
+    let keys = plans(run, cuckoo).first()?.keys;
+    let cuckoos = || {
+        run.profiles.iter().copied().filter(|profile| {
+            profile.family == Family::Cuckoo && profile.origin == Origin::Filterlab
+        })
+    };
+    let built = run.entries_where(|demand| demand.keys == keys);
+
+    let x = || Axis::log("target false-positive rate", Unit::Rate);
+    let sizes = [bloom].into_iter().chain(cuckoos()).flat_map(|profile| {
+        let planned = plans(run, profile)
+            .iter()
+            .map(|point| (point.target_fpr, planned_bits(point)));
+        let own = built.iter().filter(|entry| entry.name() == profile.name);
+        [
+            Series::curve(&profile.name, run.style(profile), planned),
+            Series::points(
+                "",
+                run.style(profile),
+                own.map(|entry| Point::new(entry.row.target_fpr, entry.bits())),
+            ),
+        ]
+    });
+    let ratios = cuckoos()
+        .map(|profile| Series::curve("", run.style(profile), planned_ratios(run, profile, bloom)));
+    let plots = [
+        Plot::new(
+            x(),
+            Axis::linear("bits per key", Unit::Number).including(0.0),
+        )
+        .heading("Size")
+        .all(sizes),
+        Plot::new(x(), Axis::log("below 1× it is the smaller", Unit::Times))
+            .heading("Size over that of the Bloom filter")
+            .all(ratios)
+            .rule(Rule::at_y(1.0, "same size")),
+    ];
+    let subtitle = format!(
+        "The smallest plan of each for the same target, at {} keys. A fingerprint has a whole number of bits, which makes the steps.",
+        Count(keys)
+    );
+    let figure = Figure::new("Is a cuckoo filter smaller than a Bloom filter?", subtitle)
+        .keys([Key::marker("as built", Style::new(MUTED))])
+        .row(plots.map(|plot| plot.naming(Naming::Legend)));
+    let finding = format!(
+        "Against a Bloom filter, the classic cuckoo filter {verdict}.{}",
+        as_built(run, cuckoo, bloom).unwrap_or_default()
+    );
+    Some((figure, finding))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::verdict;
+
+    #[test]
+    fn the_verdict_follows_the_sizes() {
+        let of = |ratios: [f64; 4]| {
+            verdict(
+                &[0.1, 0.01, 0.001, 0.0001]
+                    .into_iter()
+                    .zip(ratios)
+                    .collect::<Vec<_>>(),
+            )
+            .unwrap()
+        };
+        assert_eq!(
+            of([1.2; 4]),
+            "is never smaller, at any target from 10% to 0.01%"
+        );
+        assert_eq!(of([0.9; 4]), "is smaller at every target from 10% to 0.01%");
+        assert_eq!(
+            of([1.2, 1.1, 0.9, 0.9]),
+            "is no smaller at targets of 1% and above; it is smaller at every target from 0.1% down to 0.01%"
+        );
+        assert!(of([1.2, 0.9, 1.1, 0.9]).contains("smaller at only some targets from 1% to 0.1%"));
+    }
+}
