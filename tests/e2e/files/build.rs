@@ -81,6 +81,18 @@ fn repeats_that_pile_up_are_dropped_without_loss() {
 }
 
 #[test]
+fn a_bloom_filter_built_in_parts_is_the_same() {
+    let folder = Folder::new();
+    let keys: String = (0..1_100_000).map(|number| format!("{number}\n")).collect();
+    for threads in ["1", "3"] {
+        let mut build = folder.command(&format!("build --filter bloom --out {threads}"), &keys);
+        build.env("RAYON_NUM_THREADS", threads).assert().success();
+    }
+    assert!(folder.read("1") == folder.read("3"));
+    assert_eq!(folder.run("query 3 --absent", &keys), "");
+}
+
+#[test]
 fn too_many_keys_are_an_error_that_counts_them() {
     let folder = Folder::new();
     folder.run("build --keys 1000 --out f", &urls(0..1000).repeat(3));

@@ -6,7 +6,7 @@ use filterlab_filters::{Demand, Error, Filter, FilterFile, Kind, Tuning};
 use filterlab_records::{Count, Rate};
 
 /// The filters whose bytes depend on neither the order of single inserts nor their repeats.
-const STREAMED: [Kind; 2] = [Kind::Bloom, Kind::SplitBlock];
+pub const STREAMED: [Kind; 2] = [Kind::Bloom, Kind::SplitBlock];
 const TUNINGS: [Tuning; 3] = [Tuning::Smallest, Tuning::Aligned, Tuning::Roomy];
 const ONE_IN_A_MILLION: f64 = 1e-6;
 

@@ -8,8 +8,8 @@ use filterlab_records::Count;
 use filterlab_workload::keyfile::Options;
 use std::path::Path;
 
-/// Repeats among fewer hashes than this are not worth a sort.
-const FEW: usize = 1 << 20;
+/// So few hashes are worth neither a sort for their repeats nor a second thread.
+pub const FEW: usize = 1 << 20;
 
 /// Key files, and how to read and hash them.
 pub struct Keys<'a> {

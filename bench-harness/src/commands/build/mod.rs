@@ -9,10 +9,13 @@ pub mod output;
 use crate::exit::{self, UsageError};
 use anyhow::{bail, ensure};
 use choice::Choice;
-use filterlab_filters::{Demand, FilterFile, KeyForm, Kind, Seed, distinct};
+use filterlab_filters::{
+    AnyFilter, Demand, Error, FilterFile, KeyForm, KeyHash, Kind, Merge, Seed, count_distinct,
+};
 use filterlab_records::{ByteSize, Count};
 use input::KeyFileArgs;
 use keys::Keys;
+use rayon::prelude::*;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -107,11 +110,10 @@ fn stream(keys: &Keys, kind: Kind, demand: Demand) -> anyhow::Result<FilterFile>
     Ok(file)
 }
 
-/// Builds from all the distinct hashes at once.
+/// Builds from all the hashes at once.
 fn collect(keys: &Keys, choice: &Choice) -> anyhow::Result<FilterFile> {
-    let mut hashes = keys.collect()?;
-    distinct(&mut hashes);
-    let count = hashes.len() as u64;
+    let hashes = keys.collect()?;
+    let count = count_distinct(&hashes);
     // An empty shard is normal. An empty download must not replace a good filter.
     ensure!(
         count > 0 || choice.capacity().is_some(),
@@ -119,8 +121,31 @@ fn collect(keys: &Keys, choice: &Choice) -> anyhow::Result<FilterFile> {
     );
     let (kind, demand) = choice.for_keys(count)?;
     ensure!(count <= demand.keys(), too_many("", count, demand.keys()));
-    let filter = kind.build(demand, keys.seed, &hashes)?;
+    let filter = if choice::STREAMED.contains(&kind) && hashes.len() > keys::FEW {
+        build_in_parts(kind, demand, keys.seed, &hashes)?
+    } else {
+        kind.build(demand, keys.seed, &hashes)?
+    };
     Ok(FilterFile::new(filter).with_exact_keys(count))
+}
+
+/// Gives each thread a part of the hashes and a table of its own, and merges the tables.
+fn build_in_parts(
+    kind: Kind,
+    demand: Demand,
+    seed: Seed,
+    hashes: &[KeyHash],
+) -> Result<AnyFilter, Error> {
+    // The tables together stay under half the size of the hashes.
+    let affordable = size_of_val(hashes) / 2 / kind.plan(demand)?.bytes as usize;
+    let parts = rayon::current_num_threads().min(affordable).max(1);
+    let tables = hashes.par_chunks(hashes.len().div_ceil(parts)).map(|part| {
+        let mut table = kind.build(demand, seed, &[])?;
+        table.insert_hashes(part).map(|()| table)
+    });
+    tables
+        .try_reduce_with(|mut all, other| all.merge(&other).map(|()| all))
+        .unwrap_or_else(|| kind.build(demand, seed, &[]))
 }
 
 fn too_many(about: &str, count: u64, capacity: u64) -> String {
