@@ -100,22 +100,14 @@ impl Detector {
         self.grid(sample).is_some_and(|grid| !grid.has_addresses()) && !jsonl::recognise(sample)
     }
 
-    /// Whether nothing suggests a format, and every line is a known key as it stands.
+    /// Whether no option gives a format, and every line is a known key as it stands. Hosts prove
+    /// nothing: a row that starts with a URL has the host of that URL.
     fn is_known_list(&self, sample: &Sample) -> bool {
-        let Options {
-            format,
-            column,
-            form,
-        } = &self.options;
         let is_known = self
             .is_known
             .as_ref()
-            .filter(|_| format.or(self.named).is_none() && column.is_none());
-        is_known.is_some_and(|is_known| {
-            sample
-                .content()
-                .all(|(_, line)| is_known(&form.apply(line)))
-        })
+            .filter(|_| self.options == Options::default());
+        is_known.is_some_and(|is_known| sample.content().all(|(_, line)| is_known(line)))
     }
 
     fn grid(&self, sample: &Sample) -> Option<Grid> {

@@ -2,7 +2,8 @@
 
 use super::decode::Text;
 use super::{Error, MAX_LINE};
-use memchr::{memchr2, memchr2_iter, memrchr2};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
+use memchr::{memchr2, memrchr2};
 
 /// Large enough to make system calls rare, small enough to stay in the L2 cache.
 const BLOCK: usize = 128 << 10;
@@ -14,6 +15,8 @@ pub struct Lines {
     other_end: u8,
     /// The start of a line whose end has not been read.
     unfinished: Vec<u8>,
+    /// Where the lines of the block at hand end.
+    ends: Vec<u32>,
     ended: bool,
     count: u64,
     /// The CRs since the last line's text. They are one line end if an LF follows, else one each.
@@ -26,6 +29,7 @@ impl Lines {
             text,
             other_end: if raw { b'\n' } else { b'\r' },
             unfinished: Vec::new(),
+            ends: Vec::new(),
             ended: false,
             count: 0,
             returns: 0,
@@ -72,7 +76,9 @@ impl Lines {
         mut visit: impl FnMut(u64, &[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let mut start = 0;
-        for end in memchr2_iter(b'\n', self.other_end, block) {
+        self.ends.clear();
+        dispatch!(Level::new(), simd => find_ends(simd, block, self.other_end, &mut self.ends));
+        for end in self.ends.iter().map(|&end| end as usize) {
             let line = &block[start..end];
             let is_return = block[end] == b'\r';
             start = end + 1;
@@ -85,6 +91,22 @@ impl Lines {
             visit(self.count, line)?;
         }
         Ok(())
+    }
+}
+
+/// Lines are so short that a `memchr` call for each takes three times as long as this.
+#[inline(always)]
+fn find_ends(simd: impl Simd, block: &[u8], other_end: u8, ends: &mut Vec<u32>) {
+    let (chunks, rest) = block.as_chunks::<64>();
+    let mut last = [0; 64];
+    last[..rest.len()].copy_from_slice(rest);
+    for (start, chunk) in (0..).step_by(64).zip(chunks.iter().chain([&last])) {
+        let bytes = u8x64::from_slice(simd, chunk);
+        let mut found = (bytes.simd_eq(b'\n') | bytes.simd_eq(other_end)).to_bitmask();
+        while found != 0 {
+            ends.push(start + found.trailing_zeros());
+            found &= found - 1;
+        }
     }
 }
 

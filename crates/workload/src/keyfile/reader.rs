@@ -13,7 +13,8 @@ use std::sync::mpsc;
 use std::thread;
 
 /// How many batches may wait between the reading thread and the one that uses them.
-const QUEUE: usize = 4;
+/// With only a few, the threads wake each other so often that the system runs both on one core.
+const QUEUE: usize = 16;
 
 /// Reads one key file, in bounded memory.
 pub struct KeyReader {
