@@ -3,11 +3,14 @@
 use super::build::input::{self, KeyFileArgs};
 use super::info;
 use crate::exit::UsageError;
+use anyhow::Context;
 use filterlab_filters::{Filter, KeyForm};
 use filterlab_workload::keyfile::{Format, Options};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
+
+const CANNOT_WRITE: &str = "the answers are incomplete, since standard output cannot be written";
 
 /// Print the keys that may be in a filter
 ///
@@ -68,12 +71,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 lines.extend_from_slice(key);
                 lines.push(b'\n');
             }
-            stdout.write_all(&lines)?;
-            Ok(stdout.flush()?)
+            stdout
+                .write_all(&lines)
+                .and_then(|()| stdout.flush())
+                .context(CANNOT_WRITE)
         })?;
     }
     if args.count {
-        writeln!(stdout, "{count}")?;
+        writeln!(stdout, "{count}").context(CANNOT_WRITE)?;
     }
     Ok(())
 }

@@ -55,6 +55,7 @@ impl Keys<'_> {
             }
             Ok(())
         })?;
+        all.shrink_to_fit();
         Ok(all)
     }
 }

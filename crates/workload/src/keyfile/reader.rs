@@ -144,7 +144,7 @@ impl KeyReader {
         let (send_full, full) = mpsc::sync_channel(QUEUE);
         let (send_used, used) = mpsc::channel();
         // Not scoped: a visitor that fails must not wait for a pipe's next line.
-        let reading = thread::spawn(move || {
+        let reading = thread::Builder::new().spawn(move || {
             loop {
                 let mut batch = used.try_recv().unwrap_or_default();
                 if !self.next_batch(&mut batch)? || send_full.send(batch).is_err() {
@@ -152,6 +152,10 @@ impl KeyReader {
                 }
             }
         });
+        let reading = match reading {
+            Ok(reading) => reading,
+            Err(cause) => return Ok(Err(cause.into())),
+        };
         for batch in full {
             visit(&batch)?;
             let _ = send_used.send(batch);
