@@ -1,7 +1,8 @@
 //! The subcommands and their dispatch. Each one's options and help are in its own file.
 
-use crate::commands::{build, info, lab, merge, query, report};
+use crate::commands::{bench, build, completions, info, lab, merge, query, report, scenario};
 use clap::{Parser, Subcommand};
+use filterlab_measure::Roster;
 
 /// Which membership filter should I use, at what size, for my workload on my machine?
 #[derive(Parser)]
@@ -13,17 +14,23 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Bench(bench::Args),
     Report(report::Args),
+    Scenario(scenario::Args),
     Lab(lab::Args),
     Build(build::Args),
     Query(query::Args),
     Merge(merge::Args),
     Info(info::Args),
+    Completions(completions::Args),
 }
 
 impl Cli {
-    pub fn run(self) -> anyhow::Result<()> {
+    pub fn run(self, roster: &Roster) -> anyhow::Result<()> {
         match self.command {
+            Command::Bench(args) => bench::run(args, roster),
+            Command::Scenario(args) => scenario::run(args),
+            Command::Completions(args) => completions::run(args),
             Command::Report(args) => report::run(args),
             Command::Lab(args) => lab::run(args),
             Command::Build(args) => build::run(args),

@@ -1,13 +1,19 @@
-//! The `filterlab` command line.
+//! The `filterlab` command line, for a binary of one's own with more contenders on the roster.
 
 mod cli;
 mod commands;
 mod exit;
+mod progress;
+mod workload;
+
+pub use filterlab_filters as filters;
+pub use filterlab_measure as measure;
+pub use filterlab_records as records;
 
 use clap::Parser;
 use std::process::ExitCode;
 
-/// Runs the command line on the process's arguments.
-pub fn run() -> ExitCode {
-    exit::status(cli::Cli::parse().run())
+/// Runs the command line on the process's arguments, with these contenders.
+pub fn run(roster: &measure::Roster) -> ExitCode {
+    exit::status(cli::Cli::parse().run(roster))
 }

@@ -1,5 +1,10 @@
 //! The `filterlab` binary.
 
+use filterlab::measure::{CountingAllocator, Roster};
+
+#[global_allocator]
+static ALLOCATOR: CountingAllocator = CountingAllocator;
+
 fn main() -> std::process::ExitCode {
-    filterlab::run()
+    filterlab::run(&Roster::standard())
 }

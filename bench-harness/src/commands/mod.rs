@@ -1,8 +1,11 @@
 //! A thin file per subcommand.
 
+pub mod bench;
 pub mod build;
+pub mod completions;
 pub mod info;
 pub mod lab;
 pub mod merge;
 pub mod query;
 pub mod report;
+pub mod scenario;

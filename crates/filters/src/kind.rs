@@ -22,6 +22,17 @@ macro_rules! with_every_filter {
 }
 pub(crate) use with_every_filter;
 
+/// A filter that is one of the [`Kind`]s.
+///
+/// ```
+/// # use filterlab_filters::{Named, Ribbon};
+/// assert_eq!(Ribbon::KIND.name(), "ribbon");
+/// ```
+pub trait Named: Build + 'static {
+    /// Which one.
+    const KIND: Kind;
+}
+
 macro_rules! define_kind {
     ($($filter:ident $name:literal $code:literal),*) => {
         /// One of the filters.
@@ -39,6 +50,10 @@ macro_rules! define_kind {
         pub enum Kind {
             $(#[doc = concat!("[`", stringify!($filter), "`](crate::", stringify!($filter), ").")] $filter = $code,)*
         }
+
+        $(impl Named for crate::$filter {
+            const KIND: Kind = Kind::$filter;
+        })*
 
         impl Kind {
             /// Every filter.

@@ -64,7 +64,7 @@ pub use error::{Error, Full};
 pub use file::{FileError, FilterFile};
 pub use hash::{KeyHash, Seed};
 pub use key_form::KeyForm;
-pub use kind::Kind;
+pub use kind::{Kind, Named};
 pub use plan::{Plan, Shape, least};
 pub use ribbon::{Ribbon, RibbonShape};
 pub use seen::SeenSet;

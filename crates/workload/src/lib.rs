@@ -2,6 +2,7 @@
 
 mod key_list;
 pub mod keyfile;
+pub mod scenario;
 mod source;
 mod urls;
 

@@ -1,0 +1,103 @@
+//! Every contender on the roster passes the one conformance suite, and a faulty one is caught.
+
+use filterlab_filters::{Bloom, BloomShape, Build, Demand, Error, Filter, Plan, Seed};
+use filterlab_measure::bench::Setup;
+use filterlab_measure::conformance::{Fixture, check};
+use filterlab_measure::{Contender, Key, Keys, Roster, Subject, crate_profile};
+use filterlab_records::{Family, Status};
+use filterlab_workload::Urls;
+use rayon::prelude::*;
+
+#[test]
+fn every_contender_conforms() {
+    let fixture = Fixture::default();
+    let roster = Roster::standard();
+    let broken: Vec<String> = roster
+        .contenders()
+        .par_iter()
+        .filter_map(|contender| check(contender, &fixture).err())
+        .collect();
+    assert!(broken.is_empty(), "{broken:#?}");
+}
+
+#[test]
+fn rivals_are_named_with_the_versions_that_are_built() {
+    let lock = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../Cargo.lock"))
+        .unwrap()
+        .replace('\r', "");
+    for profile in Roster::standard()
+        .contenders()
+        .iter()
+        .map(Contender::profile)
+    {
+        let entry = format!(
+            "name = \"{}\"\nversion = \"{}",
+            profile.package, profile.version
+        );
+        assert!(lock.contains(&entry), "{entry}");
+    }
+}
+
+const LOSES_KEYS: u8 = 0;
+const PANICS: u8 = 1;
+
+struct Faulty<const FAULT: u8>(Bloom);
+
+impl<const FAULT: u8> Subject for Faulty<FAULT> {
+    type Shape = BloomShape;
+
+    fn plan(demand: Demand, _: f64) -> Result<Plan<BloomShape>, Error> {
+        Bloom::plan(demand)
+    }
+
+    fn build(plan: &Plan<BloomShape>, seed: Seed, keys: Keys) -> Result<Self, String> {
+        assert_ne!(FAULT, PANICS);
+        Bloom::build(plan, seed, keys.hashes().get(1..).unwrap_or_default())
+            .map(Self)
+            .map_err(|error| error.to_string())
+    }
+
+    fn bytes(&self) -> u64 {
+        self.0.bytes()
+    }
+
+    fn contains(&self, key: Key) -> bool {
+        self.0.contains_hash(key.hash)
+    }
+}
+
+fn faulty<const FAULT: u8>(name: &str) -> Contender {
+    Contender::new::<Faulty<FAULT>>(crate_profile(name, Family::Other, name, "1"))
+}
+
+#[test]
+fn a_faulty_contender_fails_its_row_and_the_run_goes_on() {
+    assert!(
+        check(&faulty::<LOSES_KEYS>("lossy"), &Fixture::default())
+            .unwrap_err()
+            .contains("found")
+    );
+
+    let roster = Roster::standard()
+        .only(&["bloom"])
+        .unwrap()
+        .with(faulty::<LOSES_KEYS>("lossy"))
+        .with(faulty::<PANICS>("panicky"));
+    let setup = Setup {
+        source: &Urls::new(0),
+        seed: Seed(0),
+        memory_budget: u64::MAX,
+        max_probes: 0,
+        threads: 1,
+        progress: &|_, _| {},
+    };
+    let rows = setup
+        .compare(&roster, Demand::new(1000, 0.01).unwrap())
+        .rows;
+    assert_eq!(
+        rows.iter().map(|row| row.status).collect::<Vec<_>>(),
+        [Status::Ok, Status::Failed, Status::Failed]
+    );
+    assert_eq!(rows[1].measured.as_ref().unwrap().false_negatives, 1);
+    assert_eq!(rows[2].reason.as_deref(), Some("its build panicked"));
+}
