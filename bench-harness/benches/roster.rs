@@ -1,5 +1,5 @@
 //! Criterion benches over the roster, on the harness's own loops and probes. They are a second
-//! opinion on its clock: `cargo bench -- mixed/100000/`.
+//! opinion on its clock: `cargo bench --bench roster -- mixed/100000/`.
 
 use criterion::{
     BatchSize, BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,

@@ -1,6 +1,8 @@
 //! The subcommands and their dispatch. Each one's options and help are in its own file.
 
-use crate::commands::{bench, build, completions, info, lab, merge, query, report, scenario};
+use crate::commands::{
+    bench, build, completions, info, lab, merge, pick, query, report, scenario, size,
+};
 use clap::{Parser, Subcommand};
 use filterlab_measure::Roster;
 
@@ -16,6 +18,8 @@ pub struct Cli {
 enum Command {
     Bench(bench::Args),
     Report(report::Args),
+    Size(size::Args),
+    Pick(pick::Args),
     Scenario(scenario::Args),
     Lab(lab::Args),
     Build(build::Args),
@@ -29,6 +33,8 @@ impl Cli {
     pub fn run(self, roster: &Roster) -> anyhow::Result<()> {
         match self.command {
             Command::Bench(args) => bench::run(args, roster),
+            Command::Size(args) => size::run(args, roster),
+            Command::Pick(args) => pick::run(args, roster),
             Command::Scenario(args) => scenario::run(args),
             Command::Completions(args) => completions::run(args),
             Command::Report(args) => report::run(args),

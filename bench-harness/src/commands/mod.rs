@@ -6,6 +6,8 @@ pub mod completions;
 pub mod info;
 pub mod lab;
 pub mod merge;
+pub mod pick;
 pub mod query;
 pub mod report;
 pub mod scenario;
+pub mod size;

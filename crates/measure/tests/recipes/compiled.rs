@@ -1,0 +1,1 @@
+pub fn run(_: Vec<&str>) -> Result<(), ()> { Ok(()) }
