@@ -2,8 +2,8 @@
 
 use crate::chart::number;
 use filterlab_records::{
-    Count, Family, Measured, Operation, Origin, Profile, Rate, Results, Row, Timing, bits_per_key,
-    lower_bound_bits,
+    Count, Family, Measured, Operation, Origin, Profile, Rate, Results, Row, SizePoint, Timing,
+    bits_per_key, lower_bound_bits,
 };
 use std::fmt;
 
@@ -233,6 +233,16 @@ impl<'a> Run<'a> {
         let mut counts = distinct(rows.map(|row| row.threads).filter(|&threads| threads > 1));
         counts.sort_unstable();
         counts
+    }
+
+    /// A contender's planned sizes at falling targets.
+    pub fn plans(&self, profile: &Profile) -> &'a [SizePoint] {
+        let curve = self
+            .results
+            .size_curves
+            .iter()
+            .find(|curve| curve.filter == profile.name);
+        curve.map_or(&[], |curve| &curve.by_target)
     }
 
     /// The time of a bare read from a table of this demand's size.

@@ -135,9 +135,13 @@ impl Canvas {
 
     /// A series' marker.
     pub fn marker(&mut self, at: Xy, style: Style) {
-        self.solid_marker(at, style.marker, 4.8, style.color);
+        self.scaled_marker(at, style, 1.0);
+    }
+
+    pub(super) fn scaled_marker(&mut self, at: Xy, style: Style, scale: f64) {
+        self.solid_marker(at, style.marker, 4.8 * scale, style.color);
         if style.hollow {
-            self.solid_marker(at, style.marker, 3.0, CARD);
+            self.solid_marker(at, style.marker, 3.0 * scale, CARD);
         }
     }
 

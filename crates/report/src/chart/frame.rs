@@ -1,6 +1,6 @@
 //! Places data between a plot's axes, and cuts off what lies beyond.
 
-use super::{Area, Canvas, Point, Rule, Scale, Series, Xy};
+use super::{Area, Point, Rule, Scale, Series, Xy};
 
 /// The rectangle between the axes.
 pub(super) struct Frame {
@@ -28,23 +28,22 @@ impl Frame {
         }
     }
 
-    pub fn draw_point(&self, canvas: &mut Canvas, point: Point, series: &Series) -> Option<Xy> {
-        let (x, y) = self.pixel(point)?;
+    /// The ends of a point's interval bars. One that its marker would hide is left out.
+    pub fn whiskers(&self, point: Point) -> Vec<[Xy; 2]> {
+        let Some((x, y)) = self.pixel(point) else {
+            return Vec::new();
+        };
         let upright = point
             .y_interval
             .map(|(low, high)| [low, high].map(|end| (x, self.y.clamped(end))));
         let level = point
             .x_interval
             .map(|(low, high)| [low, high].map(|end| (self.x.clamped(end), y)));
-        for [from, to] in upright.into_iter().chain(level) {
-            // A shorter one would only blur the marker that hides it.
-            if (to.0 - from.0).hypot(to.1 - from.1) > 8.0 {
-                canvas.whisker(from, to, series.style.color);
-            }
-        }
-        let marker = point.bound.unwrap_or(series.style.marker);
-        canvas.marker((x, y), series.style.marker(marker));
-        Some((x, y))
+        upright
+            .into_iter()
+            .chain(level)
+            .filter(|[from, to]| (to.0 - from.0).hypot(to.1 - from.1) > 8.0)
+            .collect()
     }
 
     /// The stretches of a series' line that lie inside.

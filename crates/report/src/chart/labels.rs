@@ -58,22 +58,29 @@ pub(super) fn scatter(
     paths: &[Vec<Xy>],
 ) {
     let mut crossed: Vec<Area> = paths.iter().flat_map(|path| trail(path)).collect();
+    let hits = |areas: &[Area], area: Area| {
+        areas.iter().filter(|other| other.overlaps(area)).count() as f64
+    };
+    let markers = taken.clone();
+    let mut placed = Vec::new();
     for label in labels.into_iter().filter(|label| !label.text.is_empty()) {
-        let hits = |areas: &[Area], area: Area| {
-            areas.iter().filter(|other| other.overlaps(area)).count() as f64
-        };
-        let free =
-            places(&label).filter(|&(area, _)| frame.contains(area) && hits(&taken, area) == 0.0);
-        let costed = free.map(|(area, cost)| {
+        let mut strangers = markers.clone();
+        strangers.retain(|marker| !marker.overlaps(Area::around(label.at, 1.0, 1.0)));
+        let cost = |area: Area| {
             let blocked: f64 = trail(&leader(label.at, area))
                 .skip(1)
                 .map(|step| hits(&taken, step))
                 .sum();
-            (
-                area,
-                cost + 25.0 * hits(&crossed, area).min(3.0) + 12.0 * blocked,
-            )
-        });
+            // A name level with another marker would seem to be its name.
+            let misleading = hits(
+                &strangers,
+                Area::around(area.centre(), area.width() + 16.0, 1.0),
+            );
+            25.0 * hits(&crossed, area).min(3.0) + 25.0 * blocked + 30.0 * misleading
+        };
+        let free =
+            places(&label).filter(|&(area, _)| frame.contains(area) && hits(&taken, area) == 0.0);
+        let costed = free.map(|(area, distance)| (area, distance + cost(area)));
         let Some((area, _)) = costed.min_by(|a, b| a.1.total_cmp(&b.1)) else {
             continue;
         };
@@ -82,6 +89,10 @@ pub(super) fn scatter(
             canvas.hairline(from, to, blend(label.font.color, CARD, 0.5));
             crossed.extend(trail(&[from, to]));
         }
+        taken.push(area);
+        placed.push((area, label));
+    }
+    for (area, label) in placed {
         if hits(&crossed, area) > 0.0 {
             canvas.rect(area, CARD);
         }
@@ -90,7 +101,6 @@ pub(super) fn scatter(
             &label.text,
             label.font.anchor(Anchor::Middle),
         );
-        taken.push(area);
     }
 }
 

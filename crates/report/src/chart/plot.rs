@@ -7,6 +7,8 @@ use super::{
 };
 
 const WIDEST_NAME: f64 = 150.0;
+/// A series with more points than this gets smaller markers.
+const MANY_POINTS: usize = 12;
 
 /// Where a plot names its series.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -201,9 +203,27 @@ impl Panel for Plot {
             }
         }
         for series in self.series.iter().filter(|series| series.has_markers) {
+            let scale = if series.points.len() > MANY_POINTS {
+                0.7
+            } else {
+                1.0
+            };
             for &point in &series.points {
-                let drawn = frame.draw_point(canvas, point, series);
-                taken.extend(drawn.map(|at| Area::around(at, 12.0, 12.0)));
+                let Some(at) = frame.pixel(point) else {
+                    continue;
+                };
+                for [from, to] in frame.whiskers(point) {
+                    canvas.whisker(from, to, series.style.color);
+                    paths.push(vec![from, to]);
+                }
+                canvas.scaled_marker(
+                    at,
+                    series
+                        .style
+                        .marker(point.bound.unwrap_or(series.style.marker)),
+                    scale,
+                );
+                taken.push(Area::around(at, 12.0, 12.0));
             }
         }
         for series in self.named() {

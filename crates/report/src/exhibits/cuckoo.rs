@@ -8,24 +8,16 @@ use crate::chart::{
 use crate::run::Run;
 use filterlab_records::{Count, Family, Origin, Profile, Rate, SizePoint};
 
-fn plans<'a>(run: &Run<'a>, profile: &Profile) -> &'a [SizePoint] {
-    let curve = run
-        .results
-        .size_curves
-        .iter()
-        .find(|curve| curve.filter == profile.name);
-    curve.map_or(&[], |curve| &curve.by_target)
-}
-
 /// Falling targets, each with the planned size of `cuckoo` over that of `bloom`.
 fn planned_ratios(run: &Run, cuckoo: &Profile, bloom: &Profile) -> Vec<Xy> {
     let ratio = |point: &SizePoint| {
-        let other = plans(run, bloom)
+        let other = run
+            .plans(bloom)
             .iter()
             .find(|other| other.target_fpr == point.target_fpr)?;
         Some((point.target_fpr, planned_bits(point) / planned_bits(other)))
     };
-    plans(run, cuckoo).iter().filter_map(ratio).collect()
+    run.plans(cuckoo).iter().filter_map(ratio).collect()
 }
 
 /// Where the cuckoo filter is the smaller, in words, from ratios at falling targets.
@@ -99,7 +91,8 @@ pub fn draw(run: &Run) -> Drawn {
     };
     let (cuckoo, bloom) = classic(Family::Cuckoo).zip(classic(Family::Bloom))?;
     let verdict = verdict(&planned_ratios(run, cuckoo, bloom))?;
-    let keys = plans(run, cuckoo).first()?.keys;
+
+    let keys = run.plans(cuckoo).first()?.keys;
     let cuckoos = || {
         run.profiles.iter().copied().filter(|profile| {
             profile.family == Family::Cuckoo && profile.origin == Origin::Filterlab
@@ -109,7 +102,8 @@ pub fn draw(run: &Run) -> Drawn {
 
     let x = || Axis::log("target false-positive rate", Unit::Rate);
     let sizes = [bloom].into_iter().chain(cuckoos()).flat_map(|profile| {
-        let planned = plans(run, profile)
+        let planned = run
+            .plans(profile)
             .iter()
             .map(|point| (point.target_fpr, planned_bits(point)));
         let own = built.iter().filter(|entry| entry.name() == profile.name);
@@ -124,6 +118,13 @@ pub fn draw(run: &Run) -> Drawn {
     });
     let ratios = cuckoos()
         .map(|profile| Series::curve("", run.style(profile), planned_ratios(run, profile, bloom)));
+    // The ratio soars at loose targets, which would flatten the crossing.
+    let least = cuckoos()
+        .flat_map(|profile| planned_ratios(run, profile, bloom))
+        .map(|(_, ratio)| ratio)
+        .fold(f64::MAX, f64::min);
+    let ratio_axis = Axis::linear("below 1× it is the smaller", Unit::Times)
+        .range(least.min(1.0) * 0.9, least.max(0.8) * 2.0);
     let plots = [
         Plot::new(
             x(),
@@ -131,7 +132,7 @@ pub fn draw(run: &Run) -> Drawn {
         )
         .heading("Size")
         .all(sizes),
-        Plot::new(x(), Axis::log("below 1× it is the smaller", Unit::Times))
+        Plot::new(x(), ratio_axis)
             .heading("Size over that of the Bloom filter")
             .all(ratios)
             .rule(Rule::at_y(1.0, "same size")),

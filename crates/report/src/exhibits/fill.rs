@@ -115,11 +115,15 @@ pub fn fpr(run: &Run) -> Drawn {
             "Still taking keys and within the target at the end: {}",
             list(&holding)
         )),
-        worst.map(|(name, curve, end)| {
+        worst.map(|(_, curve, end)| {
+            let alike = ends()
+                .filter(|(.., other)| rate(other).interval().high >= rate(end).interval().low);
+            let names: Vec<_> = alike.map(|(name, ..)| name).collect();
             format!(
-                "{name} degrades most, to {} at {} its capacity",
+                "worst, with {} at {} the capacity: {}",
                 rate(end),
-                times(load(curve, end.keys))
+                times(load(curve, end.keys)),
+                list(&names)
             )
         }),
         (!refusing.is_empty()).then(|| format!("refusing keys: {}", list(&refusing))),

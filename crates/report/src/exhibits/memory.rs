@@ -122,8 +122,20 @@ fn plots(run: &Run, demand: Demand, every_target: &[Entry]) -> Vec<Plot> {
         .heading(format!("At a target of {}", Rate(demand.target)))
         .naming(Naming::AtPoints)
         .all(series(run, &filters, |point| point));
-    let all = Plot::new(rate(), bits())
-        .heading("At every target")
+    // A filter that buys a low rate with an almost empty table would flatten all the others.
+    let mut sizes: Vec<f64> = every_target.iter().map(|entry| entry.bits()).collect();
+    sizes.sort_by(f64::total_cmp);
+    let ceiling = sizes[sizes.len() / 2] * 8.0;
+    let (heading, axis) = if sizes.iter().any(|&size| size > ceiling) {
+        (
+            format!("At every target, up to {} bits a key", number(ceiling)),
+            bits().range(sizes[0] * 0.85, ceiling),
+        )
+    } else {
+        ("At every target".into(), bits())
+    };
+    let all = Plot::new(rate(), axis)
+        .heading(heading)
         .tall(520.0)
         .naming(Naming::AtEnds)
         .all(series(run, every_target, Point::flipped));

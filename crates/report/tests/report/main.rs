@@ -244,9 +244,32 @@ fn a_failed_row_never_wins() {
 
 #[test]
 fn the_winner_follows_the_miss_cost() {
-    let text = finding(&made_up::whole(), "winners.svg");
+    let text = finding(
+        &Results {
+            size_curves: vec![],
+            ..made_up::whole()
+        },
+        "winners.svg",
+    );
     assert!(
-        text.contains("is crate-sbbf (tied with split-block) when a miss costs 100 ns, and ribbon"),
+        text.contains(
+            "is crate-sbbf (tied with split-block) when a miss costs 100 ns, and ribbon when"
+        ),
+        "{text}"
+    );
+}
+
+#[test]
+fn undershooting_the_target_does_not_win_dear_misses() {
+    let mut results = quick();
+    let measured = row(&mut results, "counting-bloom")
+        .measured
+        .as_mut()
+        .unwrap();
+    (measured.expected_fpr, measured.false_positives) = (1e-4, 100);
+    let text = finding(&results, "winners.svg");
+    assert!(
+        !text.contains("counting-bloom") && text.contains("by estimate, when a miss costs 10 ms"),
         "{text}"
     );
 }
