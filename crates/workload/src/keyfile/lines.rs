@@ -5,8 +5,10 @@ use super::{Error, MAX_LINE};
 use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 use memchr::{memchr2, memrchr2};
 
-/// Large enough to make system calls rare, small enough to stay in the L2 cache.
-const BLOCK: usize = 128 << 10;
+/// Reads start small, so that a short input touches little memory, and double while they come
+/// back full. Large ones make it rare that one thread has to wake another.
+const FIRST_READ: usize = 16 << 10;
+const LARGEST_READ: usize = MAX_LINE / 2;
 
 /// Cuts text at LF, CRLF, CR CR LF and lone CR, or at LF alone if it is raw.
 pub struct Lines {
@@ -17,6 +19,7 @@ pub struct Lines {
     unfinished: Vec<u8>,
     /// Where the lines of the block at hand end.
     ends: Vec<u32>,
+    read_size: usize,
     ended: bool,
     count: u64,
     /// The CRs since the last line's text. They are one line end if an LF follows, else one each.
@@ -30,6 +33,7 @@ impl Lines {
             other_end: if raw { b'\n' } else { b'\r' },
             unfinished: Vec::new(),
             ends: Vec::new(),
+            read_size: FIRST_READ,
             ended: false,
             count: 0,
             returns: 0,
@@ -45,14 +49,19 @@ impl Lines {
     /// length: 0 at the end. The buffer never shrinks, so it is zeroed only once.
     pub fn read_block(&mut self, buffer: &mut Vec<u8>) -> Result<usize, Error> {
         let mut filled = self.unfinished.len();
-        grow(buffer, filled + BLOCK);
+        grow(buffer, filled + 1);
         buffer[..filled].copy_from_slice(&self.unfinished);
         self.unfinished.clear();
         while !self.ended {
-            grow(buffer, filled + BLOCK);
-            let arrived = self.text.read(&mut buffer[filled..filled + BLOCK])?;
+            grow(buffer, filled + self.read_size);
+            let arrived = self
+                .text
+                .read(&mut buffer[filled..filled + self.read_size])?;
+            if arrived == self.read_size {
+                self.read_size = LARGEST_READ.min(2 * arrived);
+            }
             let fresh = &buffer[filled..filled + arrived];
-            // Only the first line can be too long: the others are shorter than a block.
+            // Only the first line can be too long: the others are shorter than a read.
             if filled + memchr2(b'\n', self.other_end, fresh).unwrap_or(arrived) > MAX_LINE {
                 let line = self.count() + 1;
                 return Err(Error::LongLine { line });

@@ -13,8 +13,7 @@ use std::sync::mpsc;
 use std::thread;
 
 /// How many batches may wait between the reading thread and the one that uses them.
-/// With only a few, the threads wake each other so often that the system runs both on one core.
-const QUEUE: usize = 16;
+const QUEUE: usize = 6;
 
 /// Reads one key file, in bounded memory.
 pub struct KeyReader {
