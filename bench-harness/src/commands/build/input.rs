@@ -23,7 +23,6 @@ pub struct KeyFileArgs {
 
 impl KeyFileArgs {
     /// Every key of the file at `path`, repeats included; `-` is standard input. Notes how it was read.
-    #[allow(dead_code, reason = "for `bench --input` and `pick --input`")]
     pub fn read_all(&self, path: &Path) -> anyhow::Result<KeyList> {
         let reader = open(path, self.options(self.form())?)?;
         let (keys, summary) = reader.read_all().with_context(|| cannot_read(path))?;

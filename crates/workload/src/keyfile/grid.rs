@@ -197,7 +197,8 @@ fn header_over_numbers(rows: &[Row]) -> Option<usize> {
     let first = rows.iter().take(TITLE_ROWS).position(Row::has_address)?;
     let at = first.checked_sub(1)?;
     let is_number = |cell: &Vec<u8>| {
-        cell.iter().any(u8::is_ascii_digit) && !cell.iter().any(u8::is_ascii_alphabetic)
+        let is_letter = |byte: &u8| byte.is_ascii_alphabetic() && !b"eE".contains(byte);
+        cell.iter().any(u8::is_ascii_digit) && !cell.iter().any(is_letter)
     };
     let heads_numbers = |column: usize| {
         let numbers = rows[first..]

@@ -17,7 +17,7 @@ fn tables_give_their_column_of_hosts_whatever_their_name() {
         "sep=|\n# exported\nurl|mirror\na.com|x.net\nb.org|y.net",
         "\"note\"|\"url\"\n\"two\n\n# \"\"lines\"\"\"|\"a.com\"\n\"Best\" of|b.org",
         "Top sites\n1|a.com\n2|b.org",
-        "site|visits\na.com|1 200\nb.org|-3.5%",
+        "site|visits\na.com|1 200\nb.org|-3.5E+4",
         "domain|a.com\ndomain|b.org",
         "\"url\"\n\"a.com\"\n\"b.org\"",
     ] {
