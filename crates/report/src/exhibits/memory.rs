@@ -6,8 +6,8 @@ use crate::chart::{
 };
 use crate::look::REFERENCE;
 use crate::ranking::{Lead, clearly_smaller};
-use crate::run::{Demand, Entry, Run};
-use crate::words::{percent, sentence};
+use crate::run::{Demand, Entry, Run, distinct};
+use crate::words::{list, percent, sentence};
 use filterlab_records::{
     Count, Family, Origin, Profile, Rate, SizePoint, bits_per_key, lower_bound_bits,
 };
@@ -126,19 +126,22 @@ fn plots(run: &Run, demand: Demand, every_target: &[Entry]) -> Vec<Plot> {
     let mut sizes: Vec<f64> = every_target.iter().map(|entry| entry.bits()).collect();
     sizes.sort_by(f64::total_cmp);
     let ceiling = sizes[sizes.len() / 2] * 8.0;
-    let (heading, axis) = if sizes.iter().any(|&size| size > ceiling) {
-        (
-            format!("At every target, up to {} bits a key", number(ceiling)),
-            bits().range(sizes[0] * 0.85, ceiling),
-        )
-    } else {
-        ("At every target".into(), bits())
+    let (shown, huge): (Vec<Entry>, Vec<Entry>) = every_target
+        .iter()
+        .partition(|entry| entry.bits() <= ceiling);
+    let heading = match distinct(huge.iter().map(|entry| entry.name())).as_slice() {
+        [] => "At every target".into(),
+        names => format!(
+            "At every target, except where {} needs over {} bits a key",
+            list(names),
+            number(ceiling)
+        ),
     };
-    let all = Plot::new(rate(), axis)
+    let all = Plot::new(rate(), bits())
         .heading(heading)
         .tall(520.0)
         .naming(Naming::AtEnds)
-        .all(series(run, every_target, Point::flipped));
+        .all(series(run, &shown, Point::flipped));
     [one]
         .into_iter()
         .chain((every_target.len() > filters.len()).then_some(all))

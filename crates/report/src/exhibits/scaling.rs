@@ -3,7 +3,7 @@
 use super::Drawn;
 use crate::chart::{Axis, Figure, Naming, Plot, Point, Series, Unit};
 use crate::look::REFERENCE;
-use crate::run::{Demand, Entry, Run};
+use crate::run::{Demand, Entry, Run, distinct};
 use crate::words::{self, times};
 use filterlab_records::{Operation, Profile, Rate};
 
@@ -21,8 +21,18 @@ pub fn draw(run: &Run) -> Drawn {
     }
     let plots = [Operation::Mixed, Operation::BatchMixed, Operation::Build]
         .map(|operation| plot(run, &entries, operation));
+    let threaded = entries
+        .iter()
+        .filter(|entry| entry.measured.build_threads > 1);
+    let threads = match distinct(threaded.map(|entry| entry.name())).as_slice() {
+        [] => String::new(),
+        names => format!(
+            " Built on several threads at some sizes: {}.",
+            names.join(", ")
+        ),
+    };
     let subtitle = format!(
-        "Target {}. Lower is better. Times rise as a table outgrows each cache; both axes are logarithmic.",
+        "Target {}. Lower is better. Times rise as a table outgrows each cache; both axes are logarithmic.{threads}",
         Rate(target)
     );
     let figure = Figure::new("Speed against key count", subtitle).keys(run.origin_keys());
@@ -37,7 +47,7 @@ fn plot(run: &Run, entries: &[Entry], operation: Operation) -> Plot {
             .filter_map(|entry| Some(Point::timing(entry.row.keys as f64, entry.time(operation)?)));
         Series::joined(&profile.name, run.style(profile), points)
     };
-    let demands = crate::run::distinct(entries.iter().map(|entry| Demand::of(entry.row)));
+    let demands = distinct(entries.iter().map(|entry| Demand::of(entry.row)));
     let limits = demands
         .into_iter()
         .filter(|_| operation == Operation::BatchMixed)

@@ -256,7 +256,7 @@ pub fn draw(run: &Run) -> Drawn {
         )
     });
     let subtitle = format!(
-        "The least time per query for absent keys: a single lookup, plus the store for each false positive. A bit a key must save {} of that time to count. A square marked ≈ is for a lower rate than this run measured: its size is from the plans, and its lookup time from the smaller table. filterlab pick --miss-cost measures the real size.",
+        "The least time per query for absent keys: a single lookup, plus the store for each false positive. A bit a key must save {} of that time to count. A square marked ≈ is for a lower rate than this run measured: its size is from the plans, and its lookup time from the smaller table. ",
         Rate(SAVING_PER_BIT)
     );
     let figure = Figure::new("The winner by key count and miss cost", subtitle).row([Map(lines)]);
