@@ -12,6 +12,37 @@ pub(crate) fn level() -> Level {
     Level::new()
 }
 
+/// `dispatch!` for a call of a few nanoseconds. The usual level is tested first, and what `$work`
+/// uses is passed by value, in registers if it is at most two words.
+macro_rules! dispatch_one {
+    ($level:expr, $simd:pat => $work:expr) => {{
+        let level: fearless_simd::Level = $level;
+        let avx2 = cfg_select! {
+            target_arch = "x86_64" => level.as_avx2(),
+            _ => None::<fearless_simd::Fallback>,
+        };
+        match avx2 {
+            Some(avx2) => fearless_simd::Simd::vectorize(
+                avx2,
+                #[inline(always)]
+                move || {
+                    let $simd = avx2;
+                    $work
+                },
+            ),
+            None => $crate::cpu::elsewhere(move || fearless_simd::dispatch!(level, $simd => $work)),
+        }
+    }};
+}
+pub(crate) use dispatch_one;
+
+/// Keeps the other levels' code out of the caller's loop, where AVX2 is the usual one.
+#[cfg_attr(target_arch = "x86_64", cold, inline(never))]
+#[cfg_attr(not(target_arch = "x86_64"), inline(always))]
+pub(crate) fn elsewhere<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
 /// The name of the vector instructions that filters use on this machine.
 ///
 /// ```

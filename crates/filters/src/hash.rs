@@ -47,11 +47,16 @@ pub(crate) fn mix(mut bits: u64) -> u64 {
     bits ^ (bits >> 33)
 }
 
-/// The next state of a linear congruential generator whose high bits are as good as independent
-/// of the last (the multiplier is from Steele and Vigna, 2021).
+/// The inverse of [`mix`].
+pub(crate) fn unmix(mut bits: u64) -> u64 {
+    bits = (bits ^ (bits >> 33)).wrapping_mul(0x9cb4b2f8129337db);
+    bits = (bits ^ (bits >> 33)).wrapping_mul(0x4f74430c22a54005);
+    bits ^ (bits >> 33)
+}
+
+/// The next state of a multiplicative generator, whose high bits are as good as independent of
+/// the last state's. The multiplier has good spectral figures (Steele and Vigna, 2021).
 #[inline(always)]
 pub(crate) fn advance(state: u64) -> u64 {
-    state
-        .wrapping_mul(0xd134_2543_de82_ef95)
-        .wrapping_add(0x2545_f491_4f6c_dd1d)
+    state.wrapping_mul(0xf135_7aea_2e62_a9c5)
 }

@@ -25,9 +25,14 @@ impl Packed {
         bytemuck::cast_slice(&self.0)
     }
 
+    /// Every safe way to take eight bytes checks twice, which costs a lookup a fifth of its time.
     #[inline(always)]
+    #[allow(unsafe_code)]
     fn load(&self, byte: usize) -> u64 {
-        bytemuck::pod_read_unaligned::<u64>(&self.bytes()[byte..byte + 8]).to_le()
+        let bytes = self.bytes();
+        assert!(byte < bytes.len().saturating_sub(7), "a field lies within its table");
+        // SAFETY: the assertion puts all eight bytes within the slice, and any bits are a `u64`.
+        u64::from_le(unsafe { bytes.as_ptr().add(byte).cast::<u64>().read_unaligned() })
     }
 
     /// The bits from `bit` on: at least [`MAX_WIDTH`] of them, for the caller to mask.

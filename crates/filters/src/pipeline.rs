@@ -8,7 +8,7 @@ use fearless_simd::{Simd, dispatch};
 use prefetch_index::prefetch_index;
 
 /// Keys in flight: enough to cover a trip to main memory.
-const AHEAD: usize = 64;
+const AHEAD: usize = 32;
 
 /// A table up to this size stays in the second-level cache, where prefetching only costs.
 const CACHED_BYTES: u64 = 384 << 10;
@@ -44,14 +44,17 @@ pub(crate) fn run<State, Spot: Copy + Default>(
         *spot = locate(state, index);
         prefetch(state, *spot);
     }
-    for index in 0..len {
-        let spot = ring[index % AHEAD];
-        if index + AHEAD < len {
-            let coming = locate(state, index + AHEAD);
-            prefetch(state, coming);
-            ring[index % AHEAD] = coming;
+    let steady = len.saturating_sub(AHEAD);
+    for index in 0..steady {
+        if !finish(state, index, ring[index % AHEAD]) {
+            return index;
         }
-        if !finish(state, index, spot) {
+        let coming = locate(state, index + AHEAD);
+        prefetch(state, coming);
+        ring[index % AHEAD] = coming;
+    }
+    for index in steady..len {
+        if !finish(state, index, ring[index % AHEAD]) {
             return index;
         }
     }
@@ -85,21 +88,25 @@ pub(crate) fn lookup<T: Test>(table: &T, hashes: &[KeyHash], answers: &mut [bool
 
 #[inline(always)]
 fn lookup_with<T: Test>(simd: impl Simd, table: &T, hashes: &[KeyHash], answers: &mut [bool]) {
-    let mut answers = &mut answers[..hashes.len()];
-    run(
-        &mut answers,
-        hashes.len(),
-        is_far(table.table_bytes()),
-        #[inline(always)]
-        |_, index| table.locate(hashes[index]),
-        #[inline(always)]
-        |_, spot| table.prefetch(spot),
-        #[inline(always)]
-        |answers, index, spot| {
-            answers[index] = table.test(simd, spot);
-            true
-        },
-    );
+    // Writes to a local buffer cannot change the table, so its fields stay in registers.
+    let mut buffer = [false; 2048];
+    for (hashes, answers) in hashes.chunks(buffer.len()).zip(answers.chunks_mut(buffer.len())) {
+        run(
+            &mut buffer,
+            hashes.len(),
+            is_far(table.table_bytes()),
+            #[inline(always)]
+            |_, index| table.locate(hashes[index]),
+            #[inline(always)]
+            |_, spot| table.prefetch(spot),
+            #[inline(always)]
+            |buffer, index, spot| {
+                buffer[index] = table.test(simd, spot);
+                true
+            },
+        );
+        answers.copy_from_slice(&buffer[..answers.len()]);
+    }
 }
 
 /// A batch of changes, up to the first that gives false. Returns how many gave true.

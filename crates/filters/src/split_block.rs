@@ -116,6 +116,25 @@ fn key_bits<S: Simd>(simd: S, low_half: u32) -> u32x8<S> {
     u32x8::splat(simd, 1) << ((u32x8::simd_from(simd, SALTS) * low_half) >> 27)
 }
 
+impl Block {
+    #[inline(always)]
+    fn words<S: Simd>(&self, simd: S) -> u32x8<S> {
+        u32x8::simd_from(simd, self.0.map(u32::from_le))
+    }
+
+    #[inline(always)]
+    fn has(&self, simd: impl Simd, low_half: u32) -> bool {
+        (key_bits(simd, low_half) & !self.words(simd))
+            .simd_eq(0)
+            .all_true()
+    }
+
+    #[inline(always)]
+    fn set(&mut self, simd: impl Simd, low_half: u32) {
+        self.0 = <[u32; 8]>::from(self.words(simd) | key_bits(simd, low_half)).map(u32::to_le);
+    }
+}
+
 impl SplitBlock {
     /// An empty filter of any number of blocks. Its capacity is the key count that gives 1%.
     ///
@@ -147,18 +166,6 @@ impl SplitBlock {
     pub fn bitset(&self) -> &[u8] {
         bytemuck::cast_slice(&self.blocks)
     }
-
-    #[inline(always)]
-    fn words<S: Simd>(&self, simd: S, block: u32) -> u32x8<S> {
-        u32x8::simd_from(simd, self.blocks[block as usize].0.map(u32::from_le))
-    }
-
-    #[inline(always)]
-    fn set(&mut self, simd: impl Simd, (block, low_half): (u32, u32)) -> bool {
-        let words: [u32; 8] = (self.words(simd, block) | key_bits(simd, low_half)).into();
-        self.blocks[block as usize].0 = words.map(u32::to_le);
-        true
-    }
 }
 
 impl Locate for SplitBlock {
@@ -187,9 +194,7 @@ impl Locate for SplitBlock {
 impl Test for SplitBlock {
     #[inline(always)]
     fn test(&self, simd: impl Simd, (block, low_half): (u32, u32)) -> bool {
-        (key_bits(simd, low_half) & !self.words(simd, block))
-            .simd_eq(0)
-            .all_true()
+        self.blocks[block as usize].has(simd, low_half)
     }
 }
 
@@ -214,8 +219,9 @@ impl Filter for SplitBlock {
 
     #[inline]
     fn contains_hash(&self, hash: KeyHash) -> bool {
-        let spot = self.locate(hash);
-        dispatch!(self.level, simd => self.test(simd, spot))
+        let (block, low_half) = self.locate(hash);
+        let block = &self.blocks[block as usize];
+        cpu::dispatch_one!(self.level, simd => block.has(simd, low_half))
     }
 
     fn contains_hashes(&self, hashes: &[KeyHash], answers: &mut [bool]) {
@@ -257,8 +263,9 @@ impl Build for SplitBlock {
 impl Insert for SplitBlock {
     #[inline]
     fn insert_hash(&mut self, hash: KeyHash) -> Result<(), Full> {
-        let spot = self.locate(hash);
-        dispatch!(self.level, simd => self.set(simd, spot));
+        let (block, low_half) = self.locate(hash);
+        let block = &mut self.blocks[block as usize];
+        cpu::dispatch_one!(self.level, simd => block.set(simd, low_half));
         Ok(())
     }
 
@@ -267,7 +274,10 @@ impl Insert for SplitBlock {
             self,
             hashes,
             #[inline(always)]
-            |filter, spot| filter.set(simd, spot),
+            |filter, (block, low_half)| {
+                filter.blocks[block as usize].set(simd, low_half);
+                true
+            },
         ));
         Ok(())
     }

@@ -15,6 +15,16 @@ pub(crate) fn zeroed<T: Pod>(len: u64) -> Result<Vec<T>, Error> {
     Ok(table)
 }
 
+/// Keeps a solver's working memory in the heap from one shard to the next, where a third of a build
+/// would go on faulting it in again. glibc holds on to twice the largest block freed, up to 32 MiB
+/// (see mallopt(3)); this block is never touched, so it costs no memory.
+pub(crate) fn keep_freed_memory(bytes: u64) {
+    let mut block = Vec::<u8>::new();
+    if block.try_reserve_exact(bytes.min(31 << 20) as usize).is_ok() {
+        std::hint::black_box(block);
+    }
+}
+
 /// The heap bytes behind a vector.
 pub(crate) fn held<T>(table: &Vec<T>) -> u64 {
     (table.capacity() * size_of::<T>()) as u64

@@ -81,8 +81,9 @@ impl Cells for CountingBloom {
     }
 
     #[inline(always)]
-    fn is_set(&self, position: u64) -> bool {
-        self.pairs[(position / 2) as usize] >> (position % 2 * 4) & 15 != 0
+    fn cell(&self, position: u64) -> u64 {
+        // Any counter but 0 carries into the fifth bit.
+        ((u64::from(self.pairs[(position / 2) as usize]) >> (position % 2 * 4) & 15) + 15) >> 4
     }
 
     #[inline(always)]

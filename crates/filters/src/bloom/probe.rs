@@ -1,9 +1,10 @@
 //! Lookups and batches, for a table of bits and for one of counters alike.
 
 use super::BloomShape;
-use crate::KeyHash;
 use crate::hash::{advance, reduce};
 use crate::pipeline::{self, Locate};
+use crate::{KeyHash, cpu};
+use fearless_simd::dispatch;
 
 /// Keys that go through the rounds of a batch lookup together.
 const GROUP: usize = 2048;
@@ -12,28 +13,47 @@ const GROUP: usize = 2048;
 pub(super) trait Cells {
     fn shape(&self) -> BloomShape;
     fn cell_bytes(&self) -> u64;
-    fn is_set(&self, position: u64) -> bool;
+    /// A number whose lowest bit tells whether the cell is set. As a `bool` it would tempt the
+    /// compiler into a branch for each cell.
+    fn cell(&self, position: u64) -> u64;
     fn prefetch_cell(&self, position: u64);
 }
 
-/// Tests a few cells between branches. An absent key seldom passes the first few, so that branch
-/// is well predicted, where one after each cell is a coin toss.
+/// Whether the `count` cells from this state on are all set, and the state after them.
+#[inline(always)]
+fn all_set(cells: &impl Cells, mut state: u64, count: u32) -> (bool, u64) {
+    let (bits, mut all) = (cells.shape().bits, 1);
+    for _ in 0..count {
+        all &= cells.cell(reduce(state, bits));
+        state = advance(state);
+    }
+    (all == 1, state)
+}
+
+/// Evaluates `$work` with `$count` a constant where it is small, so that loops over it unroll.
+macro_rules! unrolled {
+    ($count:ident => $work:expr) => {
+        unrolled!($count => $work; 1 2 3 4 5 6 7)
+    };
+    ($count:ident => $work:expr; $($small:literal)*) => {
+        match $count {
+            $($small => { let $count = $small; $work })*
+            _ => $work,
+        }
+    };
+}
+
+/// Cells tested before the first branch. An absent key seldom passes them all, so that branch is
+/// well predicted, where one after each cell is a coin toss.
+const FIRST: u32 = 3;
+
 #[inline(always)]
 pub(super) fn contains(cells: &impl Cells, hash: KeyHash) -> bool {
-    const AT_ONCE: u32 = 3;
-    let BloomShape { bits, hashes } = cells.shape();
-    let mut state = hash.0;
-    let mut all_set = |count: u32| {
-        (0..count).fold(true, |all, _| {
-            let position = reduce(state, bits);
-            state = advance(state);
-            all & cells.is_set(position)
-        })
+    let Some(rest) = cells.shape().hashes.checked_sub(FIRST) else {
+        return all_set(cells, hash.0, cells.shape().hashes).0;
     };
-    match hashes.checked_sub(AT_ONCE) {
-        Some(rest) => all_set(AT_ONCE) && all_set(rest),
-        None => all_set(hashes),
-    }
+    let (passed, state) = all_set(cells, hash.0, FIRST);
+    passed && unrolled!(rest => all_set(cells, state, rest).0)
 }
 
 /// The keys of a group that have passed every round so far.
@@ -43,49 +63,88 @@ struct Survivors {
     count: usize,
 }
 
-/// Round i tests cell i of the keys that are still in, so an absent key costs about two reads of
-/// memory, not k, and no branch depends on an answer.
+impl Survivors {
+    /// Tests each key's next `count` cells, and keeps those that pass. In the first round the keys
+    /// are `fresh`.
+    #[inline(always)]
+    fn round(&mut self, cells: &impl Cells, fresh: Option<&[KeyHash]>, count: u32, far: bool) {
+        let (entered, mut kept) = (fresh.map_or(self.count, <[_]>::len).min(GROUP), 0);
+        let ahead = BloomShape {
+            hashes: count,
+            ..cells.shape()
+        };
+        pipeline::run(
+            self,
+            entered,
+            far,
+            #[inline(always)]
+            |left, at| fresh.map_or(left.states[at], |hashes| hashes[at].0),
+            #[inline(always)]
+            |_, state| {
+                ahead
+                    .positions(KeyHash(state))
+                    .for_each(|position| cells.prefetch_cell(position))
+            },
+            #[inline(always)]
+            |left, at, state| {
+                let (passed, state) = all_set(cells, state, count);
+                left.indices[kept % GROUP] = if fresh.is_some() {
+                    at as u16
+                } else {
+                    left.indices[at]
+                };
+                left.states[kept % GROUP] = state;
+                kept += usize::from(passed);
+                true
+            },
+        );
+        self.count = kept;
+    }
+}
+
+/// Goes in rounds over the keys that are still in, so that an absent key costs a few reads, not k,
+/// and no branch depends on an answer. Reads from main memory are dear enough for a round each.
 pub(super) fn contains_batch(cells: &impl Cells, hashes: &[KeyHash], answers: &mut [bool]) {
     assert_eq!(
         hashes.len(),
         answers.len(),
         "a batch needs one answer for each hash"
     );
-    if hashes.len() < 16 {
+    if hashes.len() < 64 {
         // Too few to pay for setting up the rounds.
         return hashes
             .iter()
             .zip(answers)
             .for_each(|(&hash, answer)| *answer = contains(cells, hash));
     }
-    let (shape, far) = (cells.shape(), pipeline::is_far(cells.cell_bytes()));
+    dispatch!(cpu::level(), _ => rounds(cells, hashes, answers));
+}
+
+#[inline(always)]
+fn rounds(cells: &impl Cells, hashes: &[KeyHash], answers: &mut [bool]) {
+    let (k, far) = (
+        cells.shape().hashes,
+        pipeline::is_far(cells.cell_bytes() / 8),
+    );
     let mut left = Survivors {
         states: [0; GROUP],
         indices: [0; GROUP],
         count: 0,
     };
     for (hashes, answers) in hashes.chunks(GROUP).zip(answers.chunks_mut(GROUP)) {
-        for (index, hash) in hashes.iter().enumerate() {
-            (left.states[index], left.indices[index]) = (hash.0, index as u16);
-        }
-        left.count = hashes.len();
-        for _ in 0..shape.hashes {
-            let entered = std::mem::take(&mut left.count).min(GROUP);
-            let mut count = 0;
-            pipeline::run(
-                &mut left,
-                entered,
-                far,
-                |left, at| reduce(left.states[at], shape.bits),
-                |_, position| cells.prefetch_cell(position),
-                |left, at, position| {
-                    left.states[count % GROUP] = advance(left.states[at]);
-                    left.indices[count % GROUP] = left.indices[at];
-                    count += usize::from(cells.is_set(position));
-                    true
-                },
-            );
-            left.count = count;
+        if far || k < FIRST {
+            left.round(cells, Some(hashes), 1, true);
+            for _ in 1..k {
+                left.round(cells, None, 1, true);
+            }
+        } else if hashes.iter().take(16).filter(|hash| all_set(cells, hash.0, FIRST).0).count() > 11 {
+            // Where nearly all keys pass, sifting them only costs.
+            unrolled!(k => for (hash, answer) in hashes.iter().zip(answers) { *answer = all_set(cells, hash.0, k).0 });
+            continue;
+        } else {
+            left.round(cells, Some(hashes), FIRST, false);
+            let rest = k - FIRST;
+            unrolled!(rest => left.round(cells, None, rest, false));
         }
         answers.fill(false);
         left.indices[..left.count]

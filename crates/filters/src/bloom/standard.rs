@@ -114,8 +114,8 @@ impl Cells for Bloom {
     }
 
     #[inline(always)]
-    fn is_set(&self, position: u64) -> bool {
-        self.table.as_raw_slice()[(position / 64) as usize] >> (position % 64) & 1 == 1
+    fn cell(&self, position: u64) -> u64 {
+        self.table.as_raw_slice()[(position / 64) as usize] >> (position % 64)
     }
 
     #[inline(always)]
@@ -178,7 +178,7 @@ impl Insert for Bloom {
 impl Merge for Bloom {
     fn merge(&mut self, other: &Self) -> Result<(), Error> {
         ensure_alike(self, other)?;
-        self.table |= &other.table;
+        let theirs = other.table.as_raw_slice(); self.table.as_raw_mut_slice().iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours |= theirs);
         Ok(())
     }
 }

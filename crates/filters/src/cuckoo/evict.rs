@@ -23,8 +23,8 @@ pub(super) fn walk<L: Layout>(slots: &mut Slots<L>, places: [Place; 2]) -> bool 
     if places.iter().all(own_copies) {
         return false;
     }
-    let mut random = mix(places[0].group ^ (places[0].print << 32));
-    let mut homeless = places[(random & 1) as usize];
+    let mut random = mix(places[0].group ^ (places[0].print << 32)) | 1;
+    let mut homeless = places[(random >> 63) as usize];
     let mut undo = Vec::with_capacity(16);
     for _ in 0..longest_walk(slots) {
         random = advance(random);
@@ -92,7 +92,7 @@ pub(super) fn fill<L: Layout>(slots: &mut Slots<L>, hashes: &[KeyHash]) -> (u64,
 
     // Bounds the work on hashes that cannot be placed; uniform ones take under 10 steps a key.
     let mut steps_left = 64 * keys + longest_walk(slots);
-    let (far, mut random) = (pipeline::is_far(slots.shape.bits() / 8), keys);
+    let (far, mut random) = (pipeline::is_far(slots.shape.bits() / 8), 1);
     while !waiting.is_empty() && steps_left >= waiting.len() as u64 {
         let (len, mut left) = (waiting.len(), 0);
         steps_left = steps_left.saturating_sub((len as u64).max(keys / 1024));

@@ -94,7 +94,7 @@ impl Layout for Windows {
     #[inline(always)]
     fn other(place: Place, groups: u64) -> Place {
         const SECOND_WINDOW: u64 = 2;
-        let offset = offset(place.print >> Self::TAG_BITS, groups);
+        let offset = offset(place.print & !SECOND_WINDOW, groups);
         let back = std::hint::select_unpredictable(
             place.print & SECOND_WINDOW == 0,
             groups - offset,

@@ -74,7 +74,17 @@ impl<L: Layout> CuckooFilter<L> {
 
     #[inline(always)]
     fn holds(&self, places: [Place; 2]) -> bool {
-        self.slots.holds_either(places) | (!self.stash.is_empty() && self.stashed(places).is_some())
+        match self.slots.is_narrow() && self.stash.is_empty() {
+            true => self.slots.holds_either(places),
+            false => self.holds_slowly(places[0]),
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn holds_slowly(&self, first: Place) -> bool {
+        let places = [first, self.slots.other(first)];
+        places.iter().any(|&place| self.slots.find(place).is_some()) || self.stashed(places).is_some()
     }
 
     #[cold]

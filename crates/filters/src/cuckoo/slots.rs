@@ -75,12 +75,14 @@ impl<L: Layout> Slots<L> {
         (place.print * self.lows) | self.lane_tags
     }
 
-    /// Whether either place holds its entry, without a branch on the table's contents.
+    /// Whether a whole group fits one read.
+#[inline(always)]
+pub fn is_narrow(&self) -> bool { self.lows != 0 }
+
+/// Whether either place holds its entry, without a branch. The groups must be narrow.
     #[inline(always)]
     pub fn holds_either(&self, [first, second]: [Place; 2]) -> bool {
-        if self.lows == 0 {
-            return self.find(first).or(self.find(second)).is_some();
-        }
+        
         self.matches(first.group, self.pattern(first))
             | self.matches(second.group, self.pattern(second))
             != 0
@@ -91,8 +93,7 @@ impl<L: Layout> Slots<L> {
     #[inline(always)]
     fn position(&self, group: u64, pattern: u64, entry: impl Fn(u32) -> u64) -> Option<u32> {
         let width = self.shape.width();
-        if self.lows == 0 {
-            let mut shifts = (0..L::LANES).map(|lane| lane * width);
+        if !self.is_narrow() { let mut shifts = (0..L::LANES).map(|lane| lane * width);
             return shifts.find(|&shift| self.entry_at(group, shift) == entry(shift));
         }
         let matches = self.matches(group, pattern);
@@ -100,7 +101,7 @@ impl<L: Layout> Slots<L> {
     }
 
     #[inline(always)]
-    fn find(&self, place: Place) -> Option<u32> {
+    pub fn find(&self, place: Place) -> Option<u32> {
         self.position(place.group, self.pattern(place), |shift| {
             Self::entry(place, shift)
         })

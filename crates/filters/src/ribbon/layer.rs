@@ -1,12 +1,13 @@
 //! One layer of a ribbon filter: it answers for the keys that it did not bump.
 
-use super::shape::{BAND, BUCKET, Geometry, RibbonShape};
+use super::shape::{BAND, BUCKET, COLUMNS_AT_ONCE, Geometry, RibbonShape};
 use super::solve;
 use crate::file::{FileError, Reader, Writer};
 use crate::hash::{advance, mix, reduce, split};
 use crate::packed::mask;
 use crate::shards::Sharding;
 use crate::{Error, KeyHash, table};
+use fearless_simd::{i32x16, prelude::*, u64x8};
 use prefetch_index::prefetch_index;
 
 /// What a key demands of the table: the slots from `start` that `coefficients` picks XOR to
@@ -23,11 +24,12 @@ impl Equation {
     #[inline(always)]
     pub fn of(hash: KeyHash, geometry: Geometry) -> Self {
         let (shard, rest) = split(hash.0, geometry.shards);
-        let mixed = mix(hash.0);
-        let result = advance(mixed ^ hash.0) >> (64 - geometry.width);
+        let (high, low) = split(hash.0, 0x9e37_79b9_7f4a_7c15);
+        let mixed = high ^ low;
+        let result = advance(mixed) >> (64 - geometry.width);
         Self {
             shard,
-            start: reduce(rest, geometry.starts()),
+            start: reduce(rest, geometry.starts),
             coefficients: mixed | 1,
             result,
         }
@@ -51,7 +53,7 @@ pub(super) fn threshold_above(start: u64) -> u8 {
 /// A bumped key's hash in the next layer.
 #[inline(always)]
 pub(super) fn rehash(hash: KeyHash) -> KeyHash {
-    KeyHash(mix(advance(hash.0)))
+    KeyHash(mix(!hash.0))
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +70,20 @@ pub(crate) struct Spot {
     start: u64,
     word: usize,
     bucket: usize,
+}
+
+/// Bit `i`, of eight, is the parity of the bits that `low` picks in `own[i]` and `high` in `next[i]`.
+#[inline(always)]
+fn parities<S: Simd>(simd: S, own: &[u64], low: u64, next: &[u64], high: u64) -> u64 {
+    // Parity does not depend on the order of bytes, so the masks are swapped and not the words.
+    let picked = (u64x8::from_slice(simd, &own[..8]) & low.to_le())
+        ^ (u64x8::from_slice(simd, &next[..8]) & high.to_le());
+    let (first, second) = picked.bitcast::<i32x16<S>>().split();
+    let mut folded = first.unzip_low(second) ^ first.unzip_high(second);
+    for shift in [16, 8, 4, 2, 1] {
+        folded ^= folded << shift;
+    }
+    folded.simd_lt(0).to_bitmask()
 }
 
 impl Layer {
@@ -108,28 +124,33 @@ impl Layer {
     pub fn locate(&self, hash: KeyHash) -> Spot {
         let geometry = self.geometry;
         let Equation { shard, start, .. } = Equation::of(hash, geometry);
-        let word = (shard * geometry.shard_words() + geometry.block_word(start / BAND)) as usize;
+        let word = (shard * geometry.shard_words + geometry.block_word(start / BAND)) as usize;
         Spot {
             hash,
             start,
             word,
-            bucket: (shard * geometry.shard_buckets() + start / BUCKET) as usize,
+            bucket: (shard * geometry.shard_buckets + start / BUCKET) as usize,
         }
     }
 
     #[inline(always)]
     pub fn prefetch(&self, spot: Spot) {
-        let last = spot.word + 2 * self.geometry.width as usize - 1;
+        let last = spot.word
+            + (self.geometry.width + self.geometry.width.next_multiple_of(COLUMNS_AT_ONCE))
+                as usize
+            - 1;
         prefetch_index(&self.thresholds, spot.bucket);
         prefetch_index(&self.words, last);
-        for line in 0..self.geometry.width.div_ceil(4) as usize {
-            prefetch_index(&self.words, spot.word + 8 * line);
+        let mut word = spot.word;
+        while word < last {
+            prefetch_index(&self.words, word);
+            word += 8;
         }
     }
 
     /// Whether the hash's equation holds, or `None` if it is bumped.
     #[inline(always)]
-    pub fn test(&self, spot: Spot) -> Option<bool> {
+    pub fn test<S: Simd>(&self, simd: S, spot: Spot) -> Option<bool> {
         if is_bumped(spot.start, self.thresholds[spot.bucket]) {
             return None;
         }
@@ -143,14 +164,14 @@ impl Layer {
             coefficients >> 1 >> (63 - spot.start % BAND),
         );
         // A narrow block is read as a wide one and its top bit dropped, which takes no branch.
-        let wide = self.geometry.width as usize;
-        let width = wide - usize::from(spot.start / BAND < self.geometry.narrow);
-        let words = &self.words[spot.word..spot.word + width + wide];
-        let columns = words[..wide].iter().zip(&words[width..]).rev();
-        let found = columns.fold(0, |found, (&own, &next)| {
-            let picked = (u64::from_le(own) & low) ^ (u64::from_le(next) & high);
-            2 * found + u64::from(picked.count_ones() & 1)
-        });
+        let width = self.geometry.width - u64::from(spot.start / BAND < self.geometry.narrow);
+        let (mut found, mut column) = (0, 0);
+        while column < self.geometry.width {
+            let own = spot.word + column as usize;
+            let words = &self.words[own..own + (width + COLUMNS_AT_ONCE) as usize];
+            found |= parities(simd, words, low, &words[width as usize..], high) << column;
+            column += COLUMNS_AT_ONCE;
+        }
         Some((found ^ result) & mask(width as u32) == 0)
     }
 

@@ -17,7 +17,7 @@ use crate::{Build, Demand, Error, Filter, KeyCount, KeyHash, Plan, Seed, cpu, ta
 use fearless_simd::{Simd, dispatch};
 use layer::{Layer, Spot, rehash};
 
-/// Each layer bumps about a twentieth of its keys, so uniform hashes never come near this.
+/// Each layer bumps about a thirtieth of its keys, so uniform hashes never come near this.
 const MAX_LAYERS: usize = 32;
 
 /// The smallest filter here, for a set that never changes: 6.8 bits a key at 1%, where no filter
@@ -41,17 +41,19 @@ pub struct Ribbon {
 
 impl Ribbon {
     #[inline(always)]
-    fn matches(&self, mut spot: Spot) -> bool {
-        if let Some(answer) = self.first.test(spot) {
-            return answer & (self.keys > 0);
+    fn matches(&self, simd: impl Simd, spot: Spot) -> bool {
+        match self.first.test(simd, spot) {
+            Some(answer) => answer & (self.keys > 0),
+            None => self.matches_later(spot.hash),
         }
-        for layer in &self.later {
-            spot = layer.locate(rehash(spot.hash));
-            if let Some(answer) = layer.test(spot) {
-                return answer;
-            }
-        }
-        false
+    }
+
+    #[cold]
+    fn matches_later(&self, mut hash: KeyHash) -> bool {
+        self.later.iter().find_map(|layer| {
+            hash = rehash(hash);
+            dispatch!(cpu::level(), simd => layer.test(simd, layer.locate(hash)))
+        }) == Some(true)
     }
 }
 
@@ -76,8 +78,8 @@ impl Locate for Ribbon {
 
 impl Test for Ribbon {
     #[inline(always)]
-    fn test(&self, _: impl Simd, spot: Spot) -> bool {
-        self.matches(spot)
+    fn test(&self, simd: impl Simd, spot: Spot) -> bool {
+        self.matches(simd, spot)
     }
 }
 
@@ -94,10 +96,9 @@ impl Filter for Ribbon {
         KeyCount::Exact(self.keys)
     }
 
-    /// Dispatched for the sake of the processor's own bit count.
     #[inline]
     fn contains_hash(&self, hash: KeyHash) -> bool {
-        dispatch!(cpu::level(), _ => self.matches(self.locate(hash)))
+        cpu::dispatch_one!(cpu::level(), simd => self.matches(simd, self.locate(hash)))
     }
 
     fn contains_hashes(&self, hashes: &[KeyHash], answers: &mut [bool]) {

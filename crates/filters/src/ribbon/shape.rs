@@ -9,10 +9,12 @@ use std::fmt;
 pub(super) const BAND: u64 = 64;
 /// Start positions that share a bumping threshold.
 pub(super) const BUCKET: u64 = 256;
+/// Columns that a lookup tests together.
+pub(super) const COLUMNS_AT_ONCE: u64 = 8;
 /// Keys in a shard: its equations stay in the second-level cache.
 const SHARD_KEYS: u64 = 32_000;
 /// Keys per slot. Overloading leaves few slots unused, and bumps the excess to the next layer.
-const LOAD: f64 = 1.04;
+const LOAD: f64 = 1.02;
 /// A layer with fewer keys gets room for all, so that it is most likely the last.
 const LAST_LAYER_KEYS: u64 = 400;
 /// The unit of a share of blocks.
@@ -37,38 +39,26 @@ pub(super) struct Geometry {
     pub blocks: u64,
     /// How many of them, the first, lack the top column.
     pub narrow: u64,
+    /// The slots of a shard where a band can start.
+    pub starts: u64,
+    pub shard_buckets: u64,
+    pub shard_words: u64,
 }
 
 impl Geometry {
-    /// The slots of a shard where a band can start.
-    #[inline(always)]
-    pub fn starts(self) -> u64 {
-        (self.blocks - 1) * BAND + 1
-    }
-
-    #[inline(always)]
-    pub fn shard_buckets(self) -> u64 {
-        self.starts().div_ceil(BUCKET)
-    }
-
     /// Where a block's columns start within its shard.
     #[inline(always)]
     pub fn block_word(self, block: u64) -> u64 {
         block * self.width - block.min(self.narrow)
     }
 
-    #[inline(always)]
-    pub fn shard_words(self) -> u64 {
-        self.blocks * self.width - self.narrow
-    }
-
-    /// A lookup reads two whole blocks, even where its band lies in the last.
+    /// A lookup reads two blocks, in whole vectors, even where its band lies in the last.
     pub fn words(self) -> u64 {
-        self.shards * self.shard_words() + self.width
+        self.shards * self.shard_words + self.width.next_multiple_of(COLUMNS_AT_ONCE) + 1
     }
 
     pub fn buckets(self) -> u64 {
-        self.shards * self.shard_buckets()
+        self.shards * self.shard_buckets
     }
 }
 
@@ -97,17 +87,25 @@ impl RibbonShape {
     }
 
     fn geometry(self, shards: u64, blocks: u64) -> Geometry {
+        let (width, narrow, starts) = (
+            self.width.into(),
+            (blocks - 1) * self.narrow_share / WHOLE,
+            (blocks - 1) * BAND + 1,
+        );
         Geometry {
-            width: self.width.into(),
+            width,
             shards,
             blocks,
-            narrow: (blocks - 1) * self.narrow_share / WHOLE,
+            narrow,
+            starts,
+            shard_buckets: starts.div_ceil(BUCKET),
+            shard_words: blocks * width - narrow,
         }
     }
 
     /// The most keys that the first layer bumps.
     pub(super) fn most_bumped(self) -> u64 {
-        ((self.capacity as f64 * 0.05) as u64 + 4 * self.capacity.isqrt() + 64).min(self.capacity)
+        ((self.capacity as f64 * 0.031) as u64 + 4 * self.capacity.isqrt() + 64).min(self.capacity)
     }
 
     pub(super) fn write(self, out: &mut Writer) {
@@ -145,7 +143,7 @@ impl Shape for RibbonShape {
 
     fn table_fpr(&self, keys: u64) -> f64 {
         let first = self.layer(self.capacity);
-        let narrow = (first.narrow * BAND) as f64 / first.starts() as f64;
+        let narrow = (first.narrow * BAND) as f64 / first.starts as f64;
         if keys == 0 {
             0.0
         } else {

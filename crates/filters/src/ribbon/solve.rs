@@ -19,7 +19,7 @@ pub(super) fn memory(geometry: Geometry, keys: u64) -> (u64, u64) {
     let working = geometry.blocks * BAND * size_of::<Row>() as u64 + 8192;
     (
         working,
-        8 * geometry.shard_words() + geometry.shard_buckets() + 2 * keys + 4096,
+        8 * geometry.shard_words + geometry.shard_buckets + 2 * keys + 4096,
     )
 }
 
@@ -44,7 +44,7 @@ pub(super) fn shard(geometry: Geometry, hashes: &[KeyHash]) -> Solved {
 #[inline(always)]
 fn eliminate(geometry: Geometry, hashes: &[KeyHash], rows: &mut [Row]) -> (Vec<u8>, Vec<KeyHash>) {
     let start = |hash: KeyHash| Equation::of(hash, geometry).start;
-    let mut thresholds = vec![0; geometry.shard_buckets() as usize];
+    let mut thresholds = vec![0; geometry.shard_buckets as usize];
     let (mut bumped, mut filled, mut rest) = (Vec::new(), Vec::new(), hashes);
     for (index, threshold) in (1..).zip(&mut thresholds) {
         let bucket;
@@ -105,7 +105,7 @@ fn add(rows: &mut [Row], equation: Equation) -> Result<Option<usize>, Contradict
 /// Back-substitution from the last slot. A block's word `i` has bit `i` of its 64 slots.
 #[inline(always)]
 fn substitute(geometry: Geometry, rows: &[Row]) -> Vec<u64> {
-    let mut words = vec![0; geometry.shard_words() as usize];
+    let mut words = vec![0; geometry.shard_words as usize];
     let mut columns = [0_u64; 64];
     for (block, rows) in rows.chunks_exact(BAND as usize).enumerate().rev() {
         let own = geometry.block_word(block as u64) as usize

@@ -2,13 +2,14 @@
 //! sizing rules are private, so they are restated here and tested against it.
 
 use crate::hash::reduce;
-use crate::{Error, KeyHash};
+
 use std::fmt::Debug;
 
-/// What `xorf` chose for a shard: with the seed, it says where a key's slots are.
+/// Says where in a shard a key's slots are.
 #[derive(Clone, Copy, Debug)]
 pub struct Geometry {
-    pub seed: u64,
+    /// Odd. A hash times this is what `xorf` calls the mixed key.
+    pub multiplier: u64,
     /// The length of a block or segment.
     pub stride: u32,
     /// How many slots a key's first one can be.
@@ -19,6 +20,14 @@ impl Geometry {
     pub fn slots(self) -> u64 {
         u64::from(self.starts) + 2 * u64::from(self.stride)
     }
+}
+
+/// A table from `xorf`, and the seed with which it succeeded.
+pub struct Solution {
+    pub seed: u64,
+    pub stride: u32,
+    pub starts: u32,
+    pub slots: Box<[u32]>,
 }
 
 /// How `xorf` lays out one of its filters, and what building it takes.
@@ -44,7 +53,7 @@ pub trait Graph: Copy + Debug + PartialEq + Send + Sync + 'static {
     fn most_slots(keys: u64, shards: u64, largest: u64) -> u64;
 
     #[doc(hidden)]
-    fn solve(distinct: &[KeyHash]) -> Result<(Geometry, Box<[u32]>), Error>;
+    fn solve(distinct: &[u64]) -> Option<Solution>;
 
     #[doc(hidden)]
     fn is_valid(geometry: Geometry) -> bool;
@@ -58,7 +67,7 @@ pub trait Graph: Copy + Debug + PartialEq + Send + Sync + 'static {
 pub struct Blocks;
 
 impl Graph for Blocks {
-    const SHARD_KEYS: u64 = 40_000;
+    const SHARD_KEYS: u64 = 100_000;
 
     fn slots(keys: u64) -> u64 {
         ((1.23 * keys as f64) as u64 + 32) / 3 * 3
@@ -72,17 +81,19 @@ impl Graph for Blocks {
         Self::slots(keys) + 34 * (shards - 1)
     }
 
-    fn solve(distinct: &[KeyHash]) -> Result<(Geometry, Box<[u32]>), Error> {
-        let solved = xorf::Xor32::from(bytemuck::cast_slice::<_, u64>(distinct));
-        let stride = u32::try_from(solved.block_length).map_err(|_| Error::Unsolvable)?;
-        Ok((
-            Geometry {
-                seed: solved.seed,
-                stride,
-                starts: stride,
-            },
-            solved.fingerprints,
-        ))
+    fn solve(distinct: &[u64]) -> Option<Solution> {
+        let xorf::Xor32 {
+            seed,
+            block_length,
+            fingerprints,
+        } = xorf::Xor32::from(distinct);
+        let stride = u32::try_from(block_length).ok()?;
+        Some(Solution {
+            seed,
+            stride,
+            starts: stride,
+            slots: fingerprints,
+        })
     }
 
     fn is_valid(geometry: Geometry) -> bool {
@@ -136,21 +147,18 @@ impl Graph for Segments {
         }
     }
 
-    fn solve(distinct: &[KeyHash]) -> Result<(Geometry, Box<[u32]>), Error> {
-        let solved = xorf::BinaryFuse32::try_from(bytemuck::cast_slice::<_, u64>(distinct));
+    fn solve(distinct: &[u64]) -> Option<Solution> {
         let xorf::BinaryFuse32 {
             descriptor,
             fingerprints,
-        } = solved.map_err(|_| Error::Unsolvable)?;
+        } = xorf::BinaryFuse32::try_from(distinct).ok()?;
         let (stride, starts) = (descriptor.segment_length, descriptor.segment_count_length);
-        Ok((
-            Geometry {
-                seed: descriptor.seed,
-                stride,
-                starts,
-            },
-            fingerprints,
-        ))
+        Some(Solution {
+            seed: descriptor.seed,
+            stride,
+            starts,
+            slots: fingerprints,
+        })
     }
 
     fn is_valid(geometry: Geometry) -> bool {

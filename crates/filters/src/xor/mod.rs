@@ -5,12 +5,13 @@
 
 mod graph;
 mod shape;
+mod solve;
 
 pub use graph::{Blocks, Graph, Segments};
 pub use shape::XorShape;
 
 use crate::file::{FileError, Reader, Stored, Writer};
-use crate::hash::{mix, reduce};
+use crate::hash::reduce;
 use crate::packed::{Packed, mask};
 use crate::pipeline::{self, Locate, Test};
 use crate::shards::Sharding;
@@ -57,29 +58,47 @@ struct Shard {
     first_slot: u64,
 }
 
-/// The three slots of a hash, and the fingerprint that they XOR to if it is a member.
+/// Where a hash's three slots are, and the fingerprint that they XOR to if it is a member.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Spot {
-    slots: [u64; 3],
+    places: [u64; 3],
     fingerprint: u64,
 }
 
 impl<G: Graph> XorFilter<G> {
+    /// With places in slots, times `scale`.
+    #[inline(always)]
+    fn spot(&self, hash: KeyHash, scale: u64) -> Spot {
+        let within = |geometry: Geometry, first: u64| {
+            let mixed = hash.0.wrapping_mul(geometry.multiplier);
+            let [a, b, c] = G::cells(geometry, mixed);
+            Spot {
+                places: [
+                    (first + a) * scale,
+                    (first + b) * scale,
+                    (first + c) * scale,
+                ],
+                fingerprint: mixed ^ (mixed >> 32),
+            }
+        };
+        if let [only] = self.shards[..] {
+            return within(only.geometry, 0);
+        }
+        let shard = self.shards[reduce(hash.0, self.shards.len() as u64) as usize];
+        within(shard.geometry, shard.first_slot)
+    }
+
     #[inline(always)]
     fn matches(
         &self,
         Spot {
-            slots: [a, b, c],
+            places: [a, b, c],
             fingerprint,
         }: Spot,
     ) -> bool {
-        let width = self.shape.width;
-        if width == 8 {
-            let byte = |slot: u64| self.slots.bytes()[slot as usize];
-            return byte(a) ^ byte(b) ^ byte(c) == fingerprint as u8;
-        }
-        let field = |slot: u64| self.slots.read(slot * u64::from(width));
-        (field(a) ^ field(b) ^ field(c) ^ fingerprint) & mask(width) == 0
+        (self.slots.read(a) ^ self.slots.read(b) ^ self.slots.read(c) ^ fingerprint)
+            & mask(self.shape.width)
+            == 0
     }
 
     fn append(&mut self, geometry: Geometry, solution: &[u32]) {
@@ -114,28 +133,21 @@ impl<G: Graph> Locate for XorFilter<G> {
 
     #[inline(always)]
     fn locate(&self, hash: KeyHash) -> Spot {
-        let shard = self.shards[reduce(hash.0, self.shards.len() as u64) as usize];
-        let mixed = mix(hash.0.wrapping_add(shard.geometry.seed));
-        let [a, b, c] = G::cells(shard.geometry, mixed);
-        let first = shard.first_slot;
-        Spot {
-            slots: [first + a, first + b, first + c],
-            fingerprint: mixed ^ (mixed >> 32),
-        }
+        self.spot(hash, self.shape.width.into())
     }
 
     #[inline(always)]
     fn prefetch(&self, spot: Spot) {
-        for slot in spot.slots {
-            self.slots.prefetch(slot * u64::from(self.shape.width));
-        }
+        spot.places
+            .into_iter()
+            .for_each(|bit| self.slots.prefetch(bit));
     }
 }
 
 impl<G: Graph> Test for XorFilter<G> {
     #[inline(always)]
     fn test(&self, _: impl Simd, spot: Spot) -> bool {
-        self.keys > 0 && self.matches(spot)
+        self.matches(spot)
     }
 }
 
@@ -152,11 +164,23 @@ impl<G: Graph> Filter for XorFilter<G> {
 
     #[inline]
     fn contains_hash(&self, hash: KeyHash) -> bool {
+        if self.shape.width == 8 && self.keys > 0 {
+            // Whole bytes need no shifts.
+            let Spot {
+                places: [a, b, c],
+                fingerprint,
+            } = self.spot(hash, 1);
+            let byte = |slot: u64| self.slots.bytes()[slot as usize];
+            return byte(a) ^ byte(b) ^ byte(c) == fingerprint as u8;
+        }
         self.keys > 0 && self.matches(self.locate(hash))
     }
 
     fn contains_hashes(&self, hashes: &[KeyHash], answers: &mut [bool]) {
         pipeline::lookup(self, hashes, answers);
+        if self.keys == 0 {
+            answers.fill(false);
+        }
     }
 }
 
@@ -172,6 +196,7 @@ impl<G: Graph> Build for XorFilter<G> {
     fn build(plan: &Plan<Self::Shape>, seed: Seed, hashes: &[KeyHash]) -> Result<Self, Error> {
         plan.admit(hashes)?;
         let (demand, shape) = (plan.demand, plan.shape);
+if shape.shards > 1 { table::keep_freed_memory(plan.peak_bytes); }
         let (shards, slots) = (
             Vec::with_capacity(shape.shards as usize),
             Packed::zeroed(shape.bits())?,
@@ -189,7 +214,7 @@ impl<G: Graph> Build for XorFilter<G> {
         );
         Sharding::new(hashes.len() as u64, shape.shards).solve(
             hashes,
-            |shard| (shard.len() as u64, G::solve(&shard)),
+            |shard| (shard.len() as u64, solve::shard::<G>(&shard)),
             |(keys, solved)| match solved {
                 Ok((geometry, solution)) => {
                     filter.keys += keys;
@@ -212,7 +237,7 @@ impl<G: Graph> Stored for XorFilter<G> {
         ]);
         for Shard { geometry, .. } in &self.shards {
             out.numbers([
-                geometry.seed,
+                geometry.multiplier,
                 geometry.stride.into(),
                 geometry.starts.into(),
             ]);
@@ -230,10 +255,10 @@ impl<G: Graph> Stored for XorFilter<G> {
         )?;
         let (mut shards, mut first_slot) = (Vec::with_capacity(count as usize), 0);
         for _ in 0..count {
-            let seed = input.number("shard", 0..=u64::MAX)?;
+            let multiplier = input.number("shard", 0..=u64::MAX)?;
             let mut length = || input.number("shard", 1..=u32::MAX.into());
             let geometry = Geometry {
-                seed,
+                multiplier,
                 stride: length()? as u32,
                 starts: length()? as u32,
             };
@@ -277,19 +302,30 @@ mod tests {
             let (members, demand) = (&hashes[..keys], Demand::new(keys as u64, 0.004).unwrap());
             let xor = Xor::build(&Xor::plan(demand).unwrap(), Seed(0), members).unwrap();
             let fuse = Fuse::build(&Fuse::plan(demand).unwrap(), Seed(0), members).unwrap();
-            let raw: &[u64] = bytemuck::cast_slice(members);
-            let (their_xor, their_fuse) = (
-                xorf::Xor8::from(raw),
-                xorf::BinaryFuse8::try_from(raw).unwrap(),
+            let (raw_xor, raw_fuse) = (
+                xor.as_given_to_xorf(&hashes),
+                fuse.as_given_to_xorf(&hashes),
             );
+            let their_xor = xorf::Xor8::from(&raw_xor[..keys]);
+            let their_fuse = xorf::BinaryFuse8::try_from(&raw_fuse[..keys]).unwrap();
             assert_eq!(
                 [xor.shape.slots, fuse.shape.slots],
                 [their_xor.len() as u64, their_fuse.len() as u64]
             );
-            for &hash in &hashes {
-                assert_eq!(xor.contains_hash(hash), their_xor.contains(&hash.0));
-                assert_eq!(fuse.contains_hash(hash), their_fuse.contains(&hash.0));
+            for (at, &hash) in hashes.iter().enumerate() {
+                assert_eq!(xor.contains_hash(hash), their_xor.contains(&raw_xor[at]));
+                assert_eq!(fuse.contains_hash(hash), their_fuse.contains(&raw_fuse[at]));
             }
+        }
+    }
+
+    impl<G: Graph> XorFilter<G> {
+        fn as_given_to_xorf(&self, hashes: &[KeyHash]) -> Vec<u64> {
+            let used = self.shards[0].geometry.multiplier;
+            let attempt = solve::attempts()
+                .find(|attempt| attempt.multiplier == used)
+                .unwrap();
+            hashes.iter().map(|&hash| attempt.premix(hash)).collect()
         }
     }
 }

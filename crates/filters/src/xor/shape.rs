@@ -41,7 +41,10 @@ impl<G: Graph> XorShape<G> {
         // Rounding in the logarithm can leave the width a hair short.
         let plan =
             Plan::new(demand, shape(width)).or_else(|_| Plan::new(demand, shape(width + 1)))?;
-        let scratch = sharding.scratch_bytes(G::solver_bytes(largest), 4 * G::slots(largest));
+        let scratch = sharding.scratch_bytes(
+            8 * largest + G::solver_bytes(largest),
+            4 * G::slots(largest),
+        );
         Ok(plan.built_with(scratch, sharding.threads))
     }
 

@@ -7,7 +7,7 @@ use filterlab_filters::Demand;
 use filterlab_records::{FillCurve, FillPoint, SizeCurve, SizePoint, Timing};
 
 /// Each contender's planned size from a thousand keys to a hundred million at `main`'s target, and
-/// from 50% to one in a million at its key count.
+/// from 50% to one in a billion at its key count.
 pub fn size_curves(roster: &Roster, main: Demand, mean_length: f64) -> Vec<SizeCurve> {
     let by_keys = (0..=120).map(|step| {
         (
@@ -15,7 +15,7 @@ pub fn size_curves(roster: &Roster, main: Demand, mean_length: f64) -> Vec<SizeC
             main.target(),
         )
     });
-    let by_target = (0..=114).map(|step| (main.keys(), 0.5 * 10_f64.powf(f64::from(-step) / 20.0)));
+    let by_target = (6..=180).map(|step| (main.keys(), 10_f64.powf(f64::from(-step) / 20.0).min(0.5)));
     let curve = |contender: &Contender| {
         let point = |(keys, target_fpr)| {
             let offer = contender

@@ -8,7 +8,7 @@ use hashbrown::HashTable;
 use std::fmt;
 
 pub fn contender() -> Contender {
-    let mut profile = crate_profile("hash-set", Family::Exact, "hashbrown", "0.17");
+    let mut profile = crate_profile("hash-set", Family::Exact, "hashbrown", "0.17.2");
     profile.capabilities = Capabilities {
         insert: true,
         remove: true,
