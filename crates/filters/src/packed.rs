@@ -30,7 +30,10 @@ impl Packed {
     #[allow(unsafe_code)]
     fn load(&self, byte: usize) -> u64 {
         let bytes = self.bytes();
-        assert!(byte < bytes.len().saturating_sub(7), "a field lies within its table");
+        assert!(
+            byte < bytes.len().saturating_sub(7),
+            "a field lies within its table"
+        );
         // SAFETY: the assertion puts all eight bytes within the slice, and any bits are a `u64`.
         u64::from_le(unsafe { bytes.as_ptr().add(byte).cast::<u64>().read_unaligned() })
     }

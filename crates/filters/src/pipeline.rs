@@ -90,7 +90,10 @@ pub(crate) fn lookup<T: Test>(table: &T, hashes: &[KeyHash], answers: &mut [bool
 fn lookup_with<T: Test>(simd: impl Simd, table: &T, hashes: &[KeyHash], answers: &mut [bool]) {
     // Writes to a local buffer cannot change the table, so its fields stay in registers.
     let mut buffer = [false; 2048];
-    for (hashes, answers) in hashes.chunks(buffer.len()).zip(answers.chunks_mut(buffer.len())) {
+    for (hashes, answers) in hashes
+        .chunks(buffer.len())
+        .zip(answers.chunks_mut(buffer.len()))
+    {
         run(
             &mut buffer,
             hashes.len(),

@@ -20,7 +20,10 @@ pub(crate) fn zeroed<T: Pod>(len: u64) -> Result<Vec<T>, Error> {
 /// (see mallopt(3)); this block is never touched, so it costs no memory.
 pub(crate) fn keep_freed_memory(bytes: u64) {
     let mut block = Vec::<u8>::new();
-    if block.try_reserve_exact(bytes.min(31 << 20) as usize).is_ok() {
+    if block
+        .try_reserve_exact(bytes.min(31 << 20) as usize)
+        .is_ok()
+    {
         std::hint::black_box(block);
     }
 }

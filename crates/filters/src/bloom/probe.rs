@@ -137,7 +137,13 @@ fn rounds(cells: &impl Cells, hashes: &[KeyHash], answers: &mut [bool]) {
             for _ in 1..k {
                 left.round(cells, None, 1, true);
             }
-        } else if hashes.iter().take(16).filter(|hash| all_set(cells, hash.0, FIRST).0).count() > 11 {
+        } else if hashes
+            .iter()
+            .take(16)
+            .filter(|hash| all_set(cells, hash.0, FIRST).0)
+            .count()
+            > 11
+        {
             // Where nearly all keys pass, sifting them only costs.
             unrolled!(k => for (hash, answer) in hashes.iter().zip(answers) { *answer = all_set(cells, hash.0, k).0 });
             continue;

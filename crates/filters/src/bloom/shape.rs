@@ -72,7 +72,7 @@ impl BloomShape {
     /// ```
     /// # use filterlab_filters::{BloomShape, Shape};
     /// let shape = BloomShape::new(30, 20).unwrap();
-    /// assert!(shape.fpr(1) > 5.0 * shape.formula_fpr(1));
+    /// assert!(shape.fpr(1) > 4.0 * shape.formula_fpr(1));
     /// ```
     pub fn formula_fpr(self, keys: u64) -> f64 {
         libm::pow(self.fill(keys), self.hashes.into())

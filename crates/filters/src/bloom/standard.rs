@@ -178,7 +178,12 @@ impl Insert for Bloom {
 impl Merge for Bloom {
     fn merge(&mut self, other: &Self) -> Result<(), Error> {
         ensure_alike(self, other)?;
-        let theirs = other.table.as_raw_slice(); self.table.as_raw_mut_slice().iter_mut().zip(theirs).for_each(|(ours, theirs)| *ours |= theirs);
+        let theirs = other.table.as_raw_slice();
+        self.table
+            .as_raw_mut_slice()
+            .iter_mut()
+            .zip(theirs)
+            .for_each(|(ours, theirs)| *ours |= theirs);
         Ok(())
     }
 }

@@ -18,8 +18,11 @@ pub(super) fn walk<L: Layout>(slots: &mut Slots<L>, places: [Place; 2]) -> bool 
     if places.iter().any(|&place| step_aside(slots, place)) {
         return true;
     }
-    let own_copies =
-        |&place: &Place| shifts(slots).all(|shift| slots.resident(place.group, shift) == place);
+    let own_copies = |&place: &Place| {
+        slots
+            .shifts()
+            .all(|shift| slots.resident(place.group, shift) == place)
+    };
     if places.iter().all(own_copies) {
         return false;
     }
@@ -41,17 +44,11 @@ pub(super) fn walk<L: Layout>(slots: &mut Slots<L>, places: [Place; 2]) -> bool 
     false
 }
 
-#[inline(always)]
-fn shifts<L: Layout>(slots: &Slots<L>) -> impl Iterator<Item = u32> + use<L> {
-    let width = slots.shape.width();
-    (0..L::LANES).map(move |lane| lane * width)
-}
-
 /// Places an entry in its full group if a resident can move straight to a vacancy. These reads do
 /// not wait for each other, as the steps of a walk do.
 #[inline(always)]
 fn step_aside<L: Layout>(slots: &mut Slots<L>, place: Place) -> bool {
-    shifts(slots).any(|shift| {
+    slots.shifts().any(|shift| {
         let resident = slots.resident(place.group, shift);
         let slid = L::LANE_TAG != 0 && slots.put(resident);
         let moved = slid || slots.put(slots.other(resident));

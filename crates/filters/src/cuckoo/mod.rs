@@ -84,10 +84,9 @@ impl<L: Layout> CuckooFilter<L> {
     #[inline(never)]
     fn holds_slowly(&self, first: Place) -> bool {
         let places = [first, self.slots.other(first)];
-        places.iter().any(|&place| self.slots.find(place).is_some()) || self.stashed(places).is_some()
+        self.slots.holds_either_wide(places) | self.stashed(places).is_some()
     }
 
-    #[cold]
     fn stashed(&self, places: [Place; 2]) -> Option<usize> {
         self.stash.iter().position(|place| places.contains(place))
     }

@@ -76,16 +76,39 @@ impl<L: Layout> Slots<L> {
     }
 
     /// Whether a whole group fits one read.
-#[inline(always)]
-pub fn is_narrow(&self) -> bool { self.lows != 0 }
+    #[inline(always)]
+    pub fn is_narrow(&self) -> bool {
+        self.lows != 0
+    }
 
-/// Whether either place holds its entry, without a branch. The groups must be narrow.
+    /// Whether either place holds its entry, without a branch. The groups must be narrow.
     #[inline(always)]
     pub fn holds_either(&self, [first, second]: [Place; 2]) -> bool {
-        
         self.matches(first.group, self.pattern(first))
             | self.matches(second.group, self.pattern(second))
             != 0
+    }
+
+    /// [`holds_either`](Self::holds_either) at any width.
+    #[inline(always)]
+    pub fn holds_either_wide(&self, [first, second]: [Place; 2]) -> bool {
+        (self.borrows(first) | self.borrows(second)) >> 63 == 1
+    }
+
+    #[inline(always)]
+    fn borrows(&self, place: Place) -> u64 {
+        // A difference of 0 borrows from the top bit. Comparisons would become branches.
+        let borrow = |shift: u32| {
+            (self.entry_at(place.group, shift) ^ Self::entry(place, shift)).wrapping_sub(1)
+        };
+        self.shifts().fold(0, |any, shift| any | borrow(shift))
+    }
+
+    /// Where each slot of a group starts, in bits.
+    #[inline(always)]
+    pub fn shifts(&self) -> impl Iterator<Item = u32> + use<L> {
+        let width = self.shape.width();
+        (0..L::LANES).map(move |lane| lane * width)
     }
 
     /// Where in the group, in bits, the first slot that holds `entry(shift)` starts. `pattern` is
@@ -93,15 +116,17 @@ pub fn is_narrow(&self) -> bool { self.lows != 0 }
     #[inline(always)]
     fn position(&self, group: u64, pattern: u64, entry: impl Fn(u32) -> u64) -> Option<u32> {
         let width = self.shape.width();
-        if !self.is_narrow() { let mut shifts = (0..L::LANES).map(|lane| lane * width);
-            return shifts.find(|&shift| self.entry_at(group, shift) == entry(shift));
+        if !self.is_narrow() {
+            return self
+                .shifts()
+                .find(|&shift| self.entry_at(group, shift) == entry(shift));
         }
         let matches = self.matches(group, pattern);
         (matches != 0).then_some((matches.trailing_zeros() + 1).wrapping_sub(width))
     }
 
     #[inline(always)]
-    pub fn find(&self, place: Place) -> Option<u32> {
+    fn find(&self, place: Place) -> Option<u32> {
         self.position(place.group, self.pattern(place), |shift| {
             Self::entry(place, shift)
         })

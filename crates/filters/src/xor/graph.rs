@@ -2,7 +2,6 @@
 //! sizing rules are private, so they are restated here and tested against it.
 
 use crate::hash::reduce;
-
 use std::fmt::Debug;
 
 /// Says where in a shard a key's slots are.
@@ -59,7 +58,7 @@ pub trait Graph: Copy + Debug + PartialEq + Send + Sync + 'static {
     fn is_valid(geometry: Geometry) -> bool;
 
     #[doc(hidden)]
-    fn cells(geometry: Geometry, mixed: u64) -> [u64; 3];
+    fn cells(geometry: Geometry, mixed: u64, in_vectors: bool) -> [u64; 3];
 }
 
 /// One slot in each third of the table (Graf and Lemire, 2020).
@@ -101,7 +100,7 @@ impl Graph for Blocks {
     }
 
     #[inline(always)]
-    fn cells(geometry: Geometry, mixed: u64) -> [u64; 3] {
+    fn cells(geometry: Geometry, mixed: u64, _: bool) -> [u64; 3] {
         let stride = u64::from(geometry.stride);
         let within = |rotation: u32| (u64::from(mixed.rotate_left(rotation) as u32) * stride) >> 32;
         [within(0), stride + within(21), 2 * stride + within(42)]
@@ -166,11 +165,14 @@ impl Graph for Segments {
     }
 
     #[inline(always)]
-    fn cells(geometry: Geometry, mixed: u64) -> [u64; 3] {
-        let (first, stride) = (
-            reduce(mixed, geometry.starts.into()),
-            u64::from(geometry.stride),
-        );
+    fn cells(geometry: Geometry, mixed: u64, in_vectors: bool) -> [u64; 3] {
+        let (starts, stride) = (u64::from(geometry.starts), u64::from(geometry.stride));
+        // Vector units multiply only in halves.
+        let first = if in_vectors {
+            ((mixed >> 32) * starts + ((u64::from(mixed as u32) * starts) >> 32)) >> 32
+        } else {
+            reduce(mixed, starts)
+        };
         let within = stride - 1;
         [
             first,

@@ -4,6 +4,7 @@
 //! slot are a filter of that width.
 
 mod graph;
+mod lookup;
 mod shape;
 mod solve;
 
@@ -11,13 +12,10 @@ pub use graph::{Blocks, Graph, Segments};
 pub use shape::XorShape;
 
 use crate::file::{FileError, Reader, Stored, Writer};
-use crate::hash::reduce;
 use crate::packed::{Packed, mask};
-use crate::pipeline::{self, Locate, Test};
 use crate::shards::Sharding;
 use crate::traits::describe_from_fields;
 use crate::{Build, Demand, Error, Filter, KeyCount, KeyHash, Plan, Seed, Tuning, table};
-use fearless_simd::Simd;
 use graph::Geometry;
 
 /// The xor filter, for a set that never changes: 1.23 slots a key, 8.6 bits at 1%.
@@ -58,49 +56,7 @@ struct Shard {
     first_slot: u64,
 }
 
-/// Where a hash's three slots are, and the fingerprint that they XOR to if it is a member.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Spot {
-    places: [u64; 3],
-    fingerprint: u64,
-}
-
 impl<G: Graph> XorFilter<G> {
-    /// With places in slots, times `scale`.
-    #[inline(always)]
-    fn spot(&self, hash: KeyHash, scale: u64) -> Spot {
-        let within = |geometry: Geometry, first: u64| {
-            let mixed = hash.0.wrapping_mul(geometry.multiplier);
-            let [a, b, c] = G::cells(geometry, mixed);
-            Spot {
-                places: [
-                    (first + a) * scale,
-                    (first + b) * scale,
-                    (first + c) * scale,
-                ],
-                fingerprint: mixed ^ (mixed >> 32),
-            }
-        };
-        if let [only] = self.shards[..] {
-            return within(only.geometry, 0);
-        }
-        let shard = self.shards[reduce(hash.0, self.shards.len() as u64) as usize];
-        within(shard.geometry, shard.first_slot)
-    }
-
-    #[inline(always)]
-    fn matches(
-        &self,
-        Spot {
-            places: [a, b, c],
-            fingerprint,
-        }: Spot,
-    ) -> bool {
-        (self.slots.read(a) ^ self.slots.read(b) ^ self.slots.read(c) ^ fingerprint)
-            & mask(self.shape.width)
-            == 0
-    }
-
     fn append(&mut self, geometry: Geometry, solution: &[u32]) {
         let first_slot = self
             .shards
@@ -123,34 +79,6 @@ impl<G: Graph> XorFilter<G> {
     }
 }
 
-impl<G: Graph> Locate for XorFilter<G> {
-    type Spot = Spot;
-
-    #[inline(always)]
-    fn table_bytes(&self) -> u64 {
-        self.slots.bytes().len() as u64
-    }
-
-    #[inline(always)]
-    fn locate(&self, hash: KeyHash) -> Spot {
-        self.spot(hash, self.shape.width.into())
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, spot: Spot) {
-        spot.places
-            .into_iter()
-            .for_each(|bit| self.slots.prefetch(bit));
-    }
-}
-
-impl<G: Graph> Test for XorFilter<G> {
-    #[inline(always)]
-    fn test(&self, _: impl Simd, spot: Spot) -> bool {
-        self.matches(spot)
-    }
-}
-
 impl<G: Graph> Filter for XorFilter<G> {
     describe_from_fields!();
 
@@ -164,23 +92,11 @@ impl<G: Graph> Filter for XorFilter<G> {
 
     #[inline]
     fn contains_hash(&self, hash: KeyHash) -> bool {
-        if self.shape.width == 8 && self.keys > 0 {
-            // Whole bytes need no shifts.
-            let Spot {
-                places: [a, b, c],
-                fingerprint,
-            } = self.spot(hash, 1);
-            let byte = |slot: u64| self.slots.bytes()[slot as usize];
-            return byte(a) ^ byte(b) ^ byte(c) == fingerprint as u8;
-        }
-        self.keys > 0 && self.matches(self.locate(hash))
+        self.look_up(hash)
     }
 
     fn contains_hashes(&self, hashes: &[KeyHash], answers: &mut [bool]) {
-        pipeline::lookup(self, hashes, answers);
-        if self.keys == 0 {
-            answers.fill(false);
-        }
+        self.look_up_batch(hashes, answers);
     }
 }
 
@@ -196,7 +112,9 @@ impl<G: Graph> Build for XorFilter<G> {
     fn build(plan: &Plan<Self::Shape>, seed: Seed, hashes: &[KeyHash]) -> Result<Self, Error> {
         plan.admit(hashes)?;
         let (demand, shape) = (plan.demand, plan.shape);
-if shape.shards > 1 { table::keep_freed_memory(plan.peak_bytes); }
+        if shape.shards > 1 {
+            table::keep_freed_memory(plan.peak_bytes);
+        }
         let (shards, slots) = (
             Vec::with_capacity(shape.shards as usize),
             Packed::zeroed(shape.bits())?,
