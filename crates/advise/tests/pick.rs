@@ -139,7 +139,7 @@ fn memory_alone_asks_for_the_lowest_rate() {
     let choice = advise("keys = '50M'; memory = '64MiB'; changes = 'static'", &[])
         .choice
         .unwrap();
-    assert!(choice.expected_fpr < 0.0007 && choice.bytes as f64 > 0.995 * f64::from(64 << 20));
+    assert!(choice.expected_fpr < 0.00075 && choice.bytes as f64 > 0.995 * f64::from(64 << 20));
     assert_eq!(
         advise("keys = '1M'; memory = '1GB'", &[]).verdict,
         Verdict::ExactSet

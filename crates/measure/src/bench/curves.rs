@@ -15,7 +15,8 @@ pub fn size_curves(roster: &Roster, main: Demand, mean_length: f64) -> Vec<SizeC
             main.target(),
         )
     });
-    let by_target = (6..=180).map(|step| (main.keys(), 10_f64.powf(f64::from(-step) / 20.0).min(0.5)));
+    let by_target =
+        (6..=180).map(|step| (main.keys(), 10_f64.powf(f64::from(-step) / 20.0).min(0.5)));
     let curve = |contender: &Contender| {
         let point = |(keys, target_fpr)| {
             let offer = contender

@@ -1,1 +1,164 @@
-pub fn run(_: Vec<&str>) -> Result<(), ()> { Ok(()) }
+pub fn run(keys: Vec<&str>) -> Result<(), Box<dyn std::error::Error>> {
+{
+use filterlab_filters::prelude::*;
+let demand = Demand::new(1000, 0.01)?;
+let mut filter = Bloom::empty(demand, Seed::default())?;
+filter.insert_batch(&keys)?;
+let maybe = filter.contains(keys[0]);
+assert!(maybe);
+}
+{
+use filterlab_filters::prelude::*;
+let demand = Demand::new(1000, 0.01)?;
+let mut filter = CountingBloom::empty(demand, Seed::default())?;
+filter.insert_batch(&keys)?;
+let maybe = filter.contains(keys[0]);
+assert!(maybe);
+}
+{
+use filterlab_filters::prelude::*;
+let demand = Demand::new(1000, 0.01)?;
+let mut filter = SplitBlock::empty(demand, Seed::default())?;
+filter.insert_batch(&keys)?;
+let maybe = filter.contains(keys[0]);
+assert!(maybe);
+}
+{
+use filterlab_filters::prelude::*;
+let demand = Demand::new(1000, 0.01)?;
+let mut filter = ScalableBloom::empty(demand, Seed::default())?;
+filter.insert_batch(&keys)?;
+let maybe = filter.contains(keys[0]);
+assert!(maybe);
+}
+{
+use filterlab_filters::prelude::*;
+let demand = Demand::new(1000, 0.01)?;
+let mut filter = Cuckoo::empty(demand, Seed::default())?;
+filter.insert_batch(&keys)?;
+let maybe = filter.contains(keys[0]);
+assert!(maybe);
+}
+{
+use filterlab_filters::prelude::*;
+let demand = Demand::new(1000, 0.01)?.tuned(Tuning::Roomy);
+let mut filter = Cuckoo::empty(demand, Seed::default())?;
+filter.insert_batch(&keys)?;
+let maybe = filter.contains(keys[0]);
+assert!(maybe);
+}
+{
+use filterlab_filters::prelude::*;
+let demand = Demand::new(1000, 0.01)?;
+let mut filter = WindowedCuckoo::empty(demand, Seed::default())?;
+filter.insert_batch(&keys)?;
+let maybe = filter.contains(keys[0]);
+assert!(maybe);
+}
+{
+use filterlab_filters::prelude::*;
+let demand = Demand::new(1000, 0.01)?.tuned(Tuning::Roomy);
+let mut filter = WindowedCuckoo::empty(demand, Seed::default())?;
+filter.insert_batch(&keys)?;
+let maybe = filter.contains(keys[0]);
+assert!(maybe);
+}
+{
+use filterlab_filters::prelude::*;
+let demand = Demand::new(1000, 0.01)?;
+let hashes: Vec<_> = keys.iter().map(|key| Seed::default().hash(key)).collect();
+let filter = Xor::build(&Xor::plan(demand)?, Seed::default(), &hashes)?;
+let maybe = filter.contains(keys[0]);
+assert!(maybe);
+}
+{
+use filterlab_filters::prelude::*;
+let demand = Demand::new(1000, 0.01)?.tuned(Tuning::Aligned);
+let hashes: Vec<_> = keys.iter().map(|key| Seed::default().hash(key)).collect();
+let filter = Xor::build(&Xor::plan(demand)?, Seed::default(), &hashes)?;
+let maybe = filter.contains(keys[0]);
+assert!(maybe);
+}
+{
+use filterlab_filters::prelude::*;
+let demand = Demand::new(1000, 0.01)?;
+let hashes: Vec<_> = keys.iter().map(|key| Seed::default().hash(key)).collect();
+let filter = Fuse::build(&Fuse::plan(demand)?, Seed::default(), &hashes)?;
+let maybe = filter.contains(keys[0]);
+assert!(maybe);
+}
+{
+use filterlab_filters::prelude::*;
+let demand = Demand::new(1000, 0.01)?.tuned(Tuning::Aligned);
+let hashes: Vec<_> = keys.iter().map(|key| Seed::default().hash(key)).collect();
+let filter = Fuse::build(&Fuse::plan(demand)?, Seed::default(), &hashes)?;
+let maybe = filter.contains(keys[0]);
+assert!(maybe);
+}
+{
+use filterlab_filters::prelude::*;
+let demand = Demand::new(1000, 0.01)?;
+let hashes: Vec<_> = keys.iter().map(|key| Seed::default().hash(key)).collect();
+let filter = Ribbon::build(&Ribbon::plan(demand)?, Seed::default(), &hashes)?;
+let maybe = filter.contains(keys[0]);
+assert!(maybe);
+}
+{
+let hash = |key: &str| xxhash_rust::xxh3::xxh3_64(key.as_bytes());
+let mut filter = fastbloom::BloomFilter::with_num_bits(9600).hashes(7);
+for key in &keys { filter.insert_hash(hash(key)); }
+let maybe = filter.contains_hash(hash(keys[0]));
+assert!(maybe);
+}
+{
+let hash = |key: &str| xxhash_rust::xxh3::xxh3_64(key.as_bytes());
+let mut filter = sbbf_rs_safe::Filter::new(8, 1344);
+for key in &keys { filter.insert_hash(hash(key)); }
+let maybe = filter.contains_hash(hash(keys[0]));
+assert!(maybe);
+}
+{
+let mut filter = cuckoofilter::CuckooFilter::<xxhash_rust::xxh3::Xxh3Default>::with_capacity(4096);
+for key in &keys { filter.add(key)?; } // After an error it has lost a key: rebuild it.
+let maybe = filter.contains(&keys[0]);
+assert!(maybe);
+}
+{
+let hash = |key: &str| xxhash_rust::xxh3::xxh3_64(key.as_bytes());
+let mut filter = qfilter::Filter::new(1000, 0.015625)?;
+for key in &keys { filter.insert_fingerprint(true, hash(key))?; }
+let maybe = filter.contains_fingerprint(hash(keys[0]));
+assert!(maybe);
+}
+{
+let hash = |key: &str| xxhash_rust::xxh3::xxh3_64(key.as_bytes());
+let mut hashes: Vec<u64> = keys.iter().map(|key| hash(key)).collect();
+hashes.sort_unstable();
+hashes.dedup(); // A repeat would hang or fail the build.
+let filter = xorf::Xor8::from(&hashes);
+let maybe = xorf::Filter::contains(&filter, &hash(keys[0]));
+assert!(maybe);
+}
+{
+let hash = |key: &str| xxhash_rust::xxh3::xxh3_64(key.as_bytes());
+let mut hashes: Vec<u64> = keys.iter().map(|key| hash(key)).collect();
+hashes.sort_unstable();
+hashes.dedup(); // A repeat would hang or fail the build.
+let filter = xorf::BinaryFuse8::try_from(&hashes)?;
+let maybe = xorf::Filter::contains(&filter, &hash(keys[0]));
+assert!(maybe);
+}
+{
+let hash = |key: &str| xxhash_rust::xxh3::xxh3_64(key.as_bytes());
+let hashes: Vec<u64> = keys.iter().map(|key| hash(key)).collect();
+let filter = pleat::filter::Ribbon::<7>::from_keys_pleated(&hashes);
+let maybe = filter.contains(hash(keys[0]));
+assert!(maybe);
+}
+{
+let set: std::collections::HashSet<Box<str>> = keys.iter().map(|&key| key.into()).collect();
+let maybe = set.contains(keys[0]);
+assert!(maybe);
+}
+Ok(())
+}
