@@ -30,6 +30,12 @@ macro_rules! define_any {
 
         impl AnyFilter {
             /// Which filter it is.
+            ///
+            /// ```
+            /// # use filterlab_filters::{prelude::*, *};
+            /// assert_eq!(AnyFilter::from(Bloom::new(10, 0.01)?).kind(), Kind::Bloom);
+            /// # Ok::<(), Error>(())
+            /// ```
             pub fn kind(&self) -> Kind {
                 match self { $(Self::$filter(_) => Kind::$filter,)* }
             }

@@ -36,16 +36,6 @@ pub trait Named: Build + 'static {
 macro_rules! define_kind {
     ($($filter:ident $name:literal $code:literal),*) => {
         /// One of the filters.
-        ///
-        /// ```
-        /// # use filterlab_filters::{Kind, prelude::*};
-        /// let (kind, demand): (Kind, _) = ("fuse".parse()?, Demand::new(1, 0.01)?);
-        /// assert_eq!(kind.name(), "fuse");
-        /// assert!(kind.tunings().contains(&Tuning::Aligned));
-        /// let filter = kind.build(demand, Seed(0), &[Seed(0).hash("a")])?;
-        /// assert!(filter.contains("a") && filter.bytes() <= kind.plan(demand)?.bytes);
-        /// # Ok::<(), Error>(())
-        /// ```
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Kind {
             $(#[doc = concat!("[`", stringify!($filter), "`](crate::", stringify!($filter), ").")] $filter = $code,)*
@@ -60,21 +50,45 @@ macro_rules! define_kind {
             pub const ALL: [Self; [$($code),*].len()] = [$(Self::$filter),*];
 
             /// Its name on the command line.
+            ///
+            /// ```
+            /// # use filterlab_filters::{prelude::*, *};
+            /// assert_eq!(Kind::SplitBlock.name().parse(), Ok(Kind::SplitBlock));
+            /// # Ok::<(), Error>(())
+            /// ```
             pub const fn name(self) -> &'static str {
                 match self { $(Self::$filter => $name,)* }
             }
 
             /// See [`Build::TUNINGS`].
+            ///
+            /// ```
+            /// # use filterlab_filters::{prelude::*, *};
+            /// assert!(Kind::Fuse.tunings().contains(&Tuning::Aligned));
+            /// # Ok::<(), Error>(())
+            /// ```
             pub fn tunings(self) -> &'static [Tuning] {
                 match self { $(Self::$filter => crate::$filter::TUNINGS,)* }
             }
 
             /// See [`Build::plan`]. The parameters come in words.
+            ///
+            /// ```
+            /// # use filterlab_filters::{prelude::*, *};
+            /// assert_eq!(Kind::Bloom.plan(Demand::new(1000, 0.01)?)?.shape, "k = 7, 9600 bits");
+            /// # Ok::<(), Error>(())
+            /// ```
             pub fn plan(self, demand: Demand) -> Result<Plan<String>, Error> {
                 match self { $(Self::$filter => crate::$filter::plan(demand).map(Plan::described),)* }
             }
 
             /// See [`Build::build`]. With no hashes it gives an empty filter.
+            ///
+            /// ```
+            /// # use filterlab_filters::{prelude::*, *};
+            /// assert!(Kind::Fuse.build(Demand::new(1, 0.01)?, Seed(0), &[Seed(0).hash("a")])?.contains("a"));
+            /// # Ok::<(), Error>(())
+            /// ```
             pub fn build(self, demand: Demand, seed: Seed, hashes: &[KeyHash]) -> Result<AnyFilter, Error> {
                 match self {
                     $(Self::$filter => {

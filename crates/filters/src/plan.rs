@@ -4,31 +4,46 @@ use crate::{Demand, Error, KeyHash, count_distinct};
 use std::fmt::{Debug, Display};
 
 /// A filter's parameters, with its models of space and false positives.
-///
-/// ```
-/// # use filterlab_filters::{BloomShape, Demand, Shape};
-/// let shape = BloomShape::new(983_040, 7)?;
-/// assert_eq!(shape.bytes(100_000), 120 * 1024);
-/// assert!((shape.fpr(100_000) - 0.0089).abs() < 0.00001);
-/// assert!(shape.fpr(100_000) > shape.table_fpr(100_000));
-/// assert!(shape.meets(Demand::new(100_000, 0.01)?));
-/// # Ok::<(), filterlab_filters::Error>(())
-/// ```
 pub trait Shape: Copy + Debug + Display + PartialEq + Send + Sync + 'static {
     /// The most heap bytes that it holds with `keys` keys in it.
+    ///
+    /// ```
+    /// # use filterlab_filters::{prelude::*, *};
+    /// assert_eq!(BloomShape::new(983_040, 7)?.bytes(100_000), 120 * 1024);
+    /// # Ok::<(), Error>(())
+    /// ```
     fn bytes(&self, keys: u64) -> u64;
 
     /// The chance that a hash that was not inserted matches, with `keys` keys in it.
+    ///
+    /// ```
+    /// # use filterlab_filters::{prelude::*, *};
+    /// assert!((BloomShape::new(983_040, 7)?.table_fpr(100_000) - 0.0089).abs() < 0.00001);
+    /// # Ok::<(), Error>(())
+    /// ```
     fn table_fpr(&self, keys: u64) -> f64;
 
     /// The chance that an absent key matches: [`table_fpr`](Self::table_fpr), or having the very
     /// hash of a member.
+    ///
+    /// ```
+    /// # use filterlab_filters::{prelude::*, *};
+    /// let shape = BloomShape::new(983_040, 7)?;
+    /// assert!(shape.fpr(100_000) > shape.table_fpr(100_000));
+    /// # Ok::<(), Error>(())
+    /// ```
     fn fpr(&self, keys: u64) -> f64 {
         (self.table_fpr(keys) + hash_collisions(keys)).min(1.0)
     }
 
     /// Whether the rate at the demand's capacity is within its target. A demand for no keys is
     /// taken as one for a single key.
+    ///
+    /// ```
+    /// # use filterlab_filters::{prelude::*, *};
+    /// assert!(BloomShape::new(983_040, 7)?.meets(Demand::new(100_000, 0.01)?));
+    /// # Ok::<(), Error>(())
+    /// ```
     fn meets(&self, demand: Demand) -> bool {
         self.fpr(demand.keys().max(1)) <= demand.target()
     }

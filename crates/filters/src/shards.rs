@@ -11,7 +11,7 @@ use std::ops::Range;
 /// Hashes sorted at once: they, their copy and their counts fit the second-level cache.
 const PIECE: u64 = 16_000;
 /// A large input is scanned once per round, so that only a round's share of it is ever copied.
-const ROUND: u64 = 4_000_000;
+const ROUND: u64 = 1_500_000;
 const MAX_ROUNDS: u64 = 6;
 
 /// How a number of hashes is cut. Shard `i` has the hashes with `reduce(hash, shards) == i`.

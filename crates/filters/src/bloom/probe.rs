@@ -33,7 +33,7 @@ fn all_set(cells: &impl Cells, mut state: u64, count: u32) -> (bool, u64) {
 /// Evaluates `$work` with `$count` a constant where it is small, so that loops over it unroll.
 macro_rules! unrolled {
     ($count:ident => $work:expr) => {
-        unrolled!($count => $work; 1 2 3 4 5 6 7)
+        unrolled!($count => $work; 1 2 3 4 5 6 7 8)
     };
     ($count:ident => $work:expr; $($small:literal)*) => {
         match $count {
@@ -47,13 +47,26 @@ macro_rules! unrolled {
 /// well predicted, where one after each cell is a coin toss.
 const FIRST: u32 = 3;
 
+/// Up to this many cached cells are tested sooner than one branch is mispredicted.
+const FEW: u32 = 8;
+
+/// In a table larger than this, a read costs more than a mispredicted branch.
+const UNCACHED_BYTES: u64 = 8 << 20;
+
 #[inline(always)]
 pub(super) fn contains(cells: &impl Cells, hash: KeyHash) -> bool {
-    let Some(rest) = cells.shape().hashes.checked_sub(FIRST) else {
-        return all_set(cells, hash.0, cells.shape().hashes).0;
-    };
+    let shape = cells.shape();
+    if cells.cell_bytes() > UNCACHED_BYTES {
+        return shape
+            .positions(hash)
+            .all(|position| cells.cell(position) & 1 == 1);
+    }
+    if shape.hashes <= FEW {
+        let k = shape.hashes;
+        return unrolled!(k => all_set(cells, hash.0, k).0);
+    }
     let (passed, state) = all_set(cells, hash.0, FIRST);
-    passed && unrolled!(rest => all_set(cells, state, rest).0)
+    passed && all_set(cells, state, shape.hashes - FIRST).0
 }
 
 /// The keys of a group that have passed every round so far.
@@ -122,10 +135,7 @@ pub(super) fn contains_batch(cells: &impl Cells, hashes: &[KeyHash], answers: &m
 
 #[inline(always)]
 fn rounds(cells: &impl Cells, hashes: &[KeyHash], answers: &mut [bool]) {
-    let (k, far) = (
-        cells.shape().hashes,
-        pipeline::is_far(cells.cell_bytes() / 8),
-    );
+    let (k, far) = (cells.shape().hashes, cells.cell_bytes() > UNCACHED_BYTES);
     let mut left = Survivors {
         states: [0; GROUP],
         indices: [0; GROUP],
@@ -145,7 +155,10 @@ fn rounds(cells: &impl Cells, hashes: &[KeyHash], answers: &mut [bool]) {
             > 11
         {
             // Where nearly all keys pass, sifting them only costs.
-            unrolled!(k => for (hash, answer) in hashes.iter().zip(answers) { *answer = all_set(cells, hash.0, k).0 });
+            // Its own buffer, since a write to `answers` might change the table for all the compiler knows.
+            let mut found = [false; GROUP];
+            unrolled!(k => for (hash, found) in hashes.iter().zip(&mut found) { *found = all_set(cells, hash.0, k).0 });
+            answers.copy_from_slice(&found[..hashes.len()]);
             continue;
         } else {
             left.round(cells, Some(hashes), FIRST, false);

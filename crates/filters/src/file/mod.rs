@@ -46,18 +46,6 @@ pub enum FileError {
 }
 
 /// A filter with what a file records about its keys.
-///
-/// ```
-/// # use filterlab_filters::{KeyCount, KeyForm, prelude::*};
-/// let file = FilterFile::new(Bloom::from_keys(["example.com"], 0.01)?)
-///     .with_key_form(KeyForm::Host)
-///     .with_exact_keys(1);
-/// assert_eq!((file.key_form(), file.keys()), (KeyForm::Host, KeyCount::Exact(1)));
-/// assert!(file.expected_fpr() <= 0.01);
-/// assert!(file.filter().contains("example.com"));
-/// assert!(file.into_filter().contains("example.com"));
-/// # Ok::<(), Error>(())
-/// ```
 #[derive(Clone, Debug)]
 pub struct FilterFile {
     filter: AnyFilter,
@@ -67,6 +55,13 @@ pub struct FilterFile {
 
 impl FilterFile {
     /// A file of keys taken byte for byte, with the filter's own count of them.
+    ///
+    /// ```
+    /// # use filterlab_filters::{prelude::*, *};
+    /// let file = FilterFile::new(Bloom::from_keys(["a"], 0.01)?);
+    /// assert_eq!(file.filter().kind(), Kind::Bloom);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn new(filter: impl Into<AnyFilter>) -> Self {
         let filter = filter.into();
         Self {
@@ -77,11 +72,25 @@ impl FilterFile {
     }
 
     /// Records how keys were normalised, so that queries can be treated alike.
+    ///
+    /// ```
+    /// # use filterlab_filters::{prelude::*, *};
+    /// let file = FilterFile::new(Bloom::from_keys(["a"], 0.01)?);
+    /// assert_eq!(file.with_key_form(KeyForm::Host).key_form(), KeyForm::Host);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn with_key_form(self, key_form: KeyForm) -> Self {
         Self { key_form, ..self }
     }
 
     /// Records the number of distinct keys, where the caller knows it better than the filter.
+    ///
+    /// ```
+    /// # use filterlab_filters::{prelude::*, *};
+    /// let file = FilterFile::new(Bloom::from_keys(["a"], 0.01)?);
+    /// assert_eq!(file.with_exact_keys(1).keys(), KeyCount::Exact(1));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn with_exact_keys(self, keys: u64) -> Self {
         Self {
             keys: KeyCount::Exact(keys),
@@ -90,26 +99,61 @@ impl FilterFile {
     }
 
     /// The filter. Give it keys in the file's [`key_form`](Self::key_form).
+    ///
+    /// ```
+    /// # use filterlab_filters::{prelude::*, *};
+    /// let file = FilterFile::new(Bloom::from_keys(["a"], 0.01)?);
+    /// assert!(file.filter().contains("a"));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn filter(&self) -> &AnyFilter {
         &self.filter
     }
 
     /// The filter, to keep or to change.
+    ///
+    /// ```
+    /// # use filterlab_filters::{prelude::*, *};
+    /// let file = FilterFile::new(Bloom::from_keys(["a"], 0.01)?);
+    /// assert!(matches!(file.into_filter(), AnyFilter::Bloom(_)));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn into_filter(self) -> AnyFilter {
         self.filter
     }
 
     /// How many distinct keys it holds.
+    ///
+    /// ```
+    /// # use filterlab_filters::{prelude::*, *};
+    /// let file = FilterFile::new(Bloom::from_keys(["a"], 0.01)?);
+    /// assert_eq!(file.keys(), KeyCount::Estimated(1));
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn keys(&self) -> KeyCount {
         self.keys
     }
 
     /// How keys were normalised.
+    ///
+    /// ```
+    /// # use filterlab_filters::{prelude::*, *};
+    /// let file = FilterFile::new(Bloom::from_keys(["a"], 0.01)?);
+    /// assert_eq!(file.key_form(), KeyForm::Raw);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn key_form(&self) -> KeyForm {
         self.key_form
     }
 
     /// The false-positive rate that the model gives at the recorded key count.
+    ///
+    /// ```
+    /// # use filterlab_filters::{prelude::*, *};
+    /// let file = FilterFile::new(Bloom::from_keys(["a"], 0.01)?);
+    /// assert!(file.expected_fpr() <= 0.01);
+    /// # Ok::<(), Error>(())
+    /// ```
     pub fn expected_fpr(&self) -> f64 {
         self.filter.fpr_at(self.keys.get())
     }

@@ -105,7 +105,9 @@ impl RibbonShape {
 
     /// The most keys that the first layer bumps.
     pub(super) fn most_bumped(self) -> u64 {
-        ((self.capacity as f64 * 0.031) as u64 + 4 * self.capacity.isqrt() + 64).min(self.capacity)
+        // It bumps 2.7% of a large set, with a standard deviation under a third of the root.
+        // In a small one, most of a bucket can go at once.
+        ((self.capacity as f64 * 0.029) as u64 + self.capacity.isqrt() + BUCKET).min(self.capacity)
     }
 
     pub(super) fn write(self, out: &mut Writer) {
@@ -130,15 +132,11 @@ impl RibbonShape {
 impl Shape for RibbonShape {
     /// How many keys are bumped is up to chance, so this is a bound, within 1% for a large set.
     fn bytes(&self, _: u64) -> u64 {
-        let first = self.layer(self.capacity);
-        let bytes = |layer: Geometry| {
-            8 * layer.words() + layer.buckets() + size_of::<super::Layer>() as u64
-        };
-        let later_layers = u64::from(self.capacity.max(1).ilog10());
+        let tables = |keys: u64| 8 * self.layer(keys).words() + self.layer(keys).buckets();
+        let later = |keys: u64| tables(keys) + size_of::<super::Layer>() as u64;
         let bumped = self.most_bumped();
-        bytes(first)
-            + bytes(self.layer(bumped + bumped / 16))
-            + later_layers * bytes(self.layer(BAND))
+        let smaller_layers = u64::from(self.capacity.max(100).ilog10() - 2);
+        tables(self.capacity) + later(bumped + bumped / 24) + smaller_layers * later(1)
     }
 
     fn table_fpr(&self, keys: u64) -> f64 {

@@ -30,17 +30,23 @@ pub struct Solution {
 }
 
 /// How `xorf` lays out one of its filters, and what building it takes.
-///
-/// ```
-/// # use filterlab_filters::{Blocks, Graph, Segments};
-/// assert_eq!(Blocks::slots(1_000_000), 1_230_030);
-/// assert_eq!(Segments::slots(1_000_000), 1_130_496);
-/// ```
 pub trait Graph: Copy + Debug + PartialEq + Send + Sync + 'static {
     /// The slots that `xorf` gives so many keys.
+    ///
+    /// ```
+    /// # use filterlab_filters::{prelude::*, *};
+    /// assert_eq!([Blocks::slots(1_000_000), Segments::slots(1_000_000)], [1_230_030, 1_130_496]);
+    /// # Ok::<(), Error>(())
+    /// ```
     fn slots(keys: u64) -> u64;
 
     /// The memory that `xorf` works in, beyond its table.
+    ///
+    /// ```
+    /// # use filterlab_filters::{prelude::*, *};
+    /// assert_eq!(Blocks::solver_bytes(1_000_000) / 1_000_000, 134);
+    /// # Ok::<(), Error>(())
+    /// ```
     fn solver_bytes(keys: u64) -> u64;
 
     /// The fewest keys in a shard that cost no more space than one large table.

@@ -32,16 +32,27 @@ impl Shard {
 impl<G: Graph> XorFilter<G> {
     #[inline(always)]
     pub(super) fn look_up(&self, hash: KeyHash) -> bool {
-        if self.shape.width == 8 && self.keys > 0 {
-            // Whole bytes need no shifts.
-            let Spot {
-                places: [a, b, c],
-                fingerprint,
-            } = self.spot(hash, 1);
-            let byte = |slot: u64| self.slots.bytes()[slot as usize];
-            return byte(a) ^ byte(b) ^ byte(c) == fingerprint as u8;
+        match self.shape.width {
+            _ if self.keys == 0 => false,
+            8 => self.look_up_aligned(hash, u8::from_le_bytes),
+            16 => self.look_up_aligned(hash, u16::from_le_bytes),
+            _ => self.matches(self.locate(hash)),
         }
-        self.keys > 0 && self.matches(self.locate(hash))
+    }
+
+    /// Slots of whole bytes need no shifts.
+    #[inline(always)]
+    fn look_up_aligned<const N: usize, T: Into<u64>>(
+        &self,
+        hash: KeyHash,
+        read: impl Fn([u8; N]) -> T,
+    ) -> bool {
+        let Spot {
+            places: [a, b, c],
+            fingerprint,
+        } = self.spot(hash, 1);
+        let slot = |at: u64| read(self.slots.bytes().as_chunks().0[at as usize]).into();
+        (slot(a) ^ slot(b) ^ slot(c) ^ fingerprint) & mask(8 * N as u32) == 0
     }
 
     pub(super) fn look_up_batch(&self, hashes: &[KeyHash], answers: &mut [bool]) {

@@ -13,13 +13,11 @@ fn small_file(kind: Kind) -> Vec<u8> {
 fn golden_files_of_format_1_open_whole() {
     let keys = || (0..1000).map(|n| format!("https://example.com/{n}"));
     let others = || (0..100_000).map(|n| format!("https://example.org/{n}"));
-    let false_positives = [0; 9];
+    let false_positives = [1041, 1041, 894, 250, 675, 645, 780, 779, 1036];
     for (kind, false_positives) in Kind::ALL.into_iter().zip(false_positives) {
         let path =
             Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/golden/1/{kind}.filter"));
-        if !path.exists() {
-            continue;
-        } // GOLDEN
+
         let file = FilterFile::load(&path).unwrap();
         let filter = file.filter();
         assert_eq!((filter.kind(), filter.seed()), (kind, Seed(42)));
