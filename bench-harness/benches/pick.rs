@@ -187,6 +187,7 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     let field = Field {
         roster: &roster,
         mean_length: Urls::MEAN_LENGTH,
+        machine_bytes: None,
     };
     let memory_budget = filterlab_measure::memory_budget();
     let setup = Setup {

@@ -17,3 +17,9 @@ use std::process::ExitCode;
 pub fn run(roster: &measure::Roster) -> ExitCode {
     exit::status(cli::Cli::parse().run(roster))
 }
+
+/// The Rust samples of the manual, compiled and run.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/library.md")]
+struct Manual;

@@ -44,6 +44,7 @@ pub fn run(args: Args, roster: &Roster) -> anyhow::Result<()> {
         Field {
             roster,
             mean_length: Urls::MEAN_LENGTH,
+            machine_bytes: None,
         },
         args.keys.0,
         limit,

@@ -5,7 +5,7 @@ use crate::goal::{Candidate, Goal, total_bytes};
 use filterlab_filters::{Demand, Tuning, least};
 use filterlab_measure::replay::cannot_follow;
 use filterlab_measure::{Contender, Offer, Roster};
-use filterlab_records::{ByteSize, Rate};
+use filterlab_records::{ByteSize, Rate, Timing};
 use filterlab_workload::scenario::Scenario;
 
 /// Steps between two rates, of which one is half the other, in the search for the lowest.
@@ -20,6 +20,8 @@ pub struct Field<'a> {
     pub roster: &'a Roster,
     /// The keys' mean length in bytes.
     pub mean_length: f64,
+    /// This machine's memory, if a build must fit in it.
+    pub machine_bytes: Option<u64>,
 }
 
 /// `ceiling` after so many halvings, to three digits so that it can be typed.
@@ -44,6 +46,18 @@ impl Field<'_> {
         let offer = offer
             .map_err(|_| format!("no size of it reaches {} with this many keys", Rate(target)))?;
         let (bytes, rate) = (ByteSize(total_bytes(&offer, scenario)), Rate(target));
+        // A table that is itself larger than this machine is meant for another.
+        let too_small = |&machine: &u64| {
+            !contender.profile().capabilities.insert
+                && (offer.bytes..offer.peak_bytes).contains(&machine)
+        };
+        if let Some(machine) = self.machine_bytes.filter(too_small) {
+            return Err(format!(
+                "building it would take {}, and this machine has {}",
+                ByteSize(offer.peak_bytes),
+                ByteSize(machine)
+            ));
+        }
         match scenario.memory {
             Some(memory) if bytes > memory && offer.expected_fpr == 0.0 => {
                 Err(format!("it needs {bytes}, over the {memory} allowed"))
@@ -167,22 +181,26 @@ impl Field<'_> {
 }
 
 /// Best first. Where the goal cannot tell two apart, the faster one is first. A time that was
-/// scaled up from a smaller run than the others' never comes before theirs.
+/// scaled up from a smaller run than the others' counts at the slow end of its spread.
 pub(crate) fn rank(candidates: &mut [Candidate], scenario: &Scenario) {
-    let is_timed = Goal::of(scenario).is_timed();
-    let measured_keys = |candidate: &Candidate| {
-        candidate
-            .speed
-            .extrapolated_from
-            .filter(|_| is_timed)
-            .unwrap_or(u64::MAX)
+    let measured_keys =
+        |candidate: &Candidate| candidate.speed.extrapolated_from.unwrap_or(u64::MAX);
+    let most_keys = candidates.iter().map(measured_keys).max();
+    let merits = |candidate: &Candidate| {
+        let end = |timing: Timing| {
+            if Some(measured_keys(candidate)) == most_keys {
+                timing.median
+            } else {
+                timing.high
+            }
+        };
+        (
+            candidate.merit_at(scenario, end),
+            end(candidate.speed.lookup),
+        )
     };
     candidates.sort_by(|a, b| {
-        let by_merit = a.merit(scenario).total_cmp(&b.merit(scenario));
-        let by_speed = a.speed.lookup.median.total_cmp(&b.speed.lookup.median);
-        measured_keys(b)
-            .cmp(&measured_keys(a))
-            .then(by_merit)
-            .then(by_speed)
+        let (a, b) = (merits(a), merits(b));
+        a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1))
     });
 }

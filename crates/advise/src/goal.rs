@@ -126,7 +126,7 @@ impl Candidate {
         }
     }
 
-    fn merit_at(&self, scenario: &Scenario, end: impl Fn(Timing) -> f64) -> f64 {
+    pub(crate) fn merit_at(&self, scenario: &Scenario, end: impl Fn(Timing) -> f64) -> f64 {
         let costs = self.costs(scenario, end);
         match Goal::of(scenario) {
             Goal::Memory => costs.bytes as f64,

@@ -30,7 +30,7 @@ pub fn pick(field: Field, scenario: &Scenario, measurer: &mut dyn Measurer) -> A
     let choice = Choice::new(winner, scenario, false);
     let alternatives: Vec<Choice> = others
         .iter()
-        .map(|other| Choice::new(other, scenario, is_tie(winner, other, scenario)))
+        .map(|other| Choice::new(other, scenario, !winner.clearly_beats(other, scenario)))
         .collect();
     let exact = ranked
         .iter()
@@ -49,12 +49,6 @@ pub fn pick(field: Field, scenario: &Scenario, measurer: &mut dyn Measurer) -> A
         alternatives,
         rejected,
     }
-}
-
-fn is_tie(winner: &Candidate, other: &Candidate, scenario: &Scenario) -> bool {
-    let measured_alike = !Goal::of(scenario).is_timed()
-        || winner.speed.extrapolated_from == other.speed.extrapolated_from;
-    measured_alike && !winner.clearly_beats(other, scenario)
 }
 
 fn offers(candidates: &[Candidate]) -> Vec<Offer> {

@@ -148,7 +148,8 @@ fn past_capacity(scenario: &Scenario, offer: &Offer) -> String {
     } else if can.grow {
         let bytes = ByteSize(offer.bytes_at(10 * keys));
         format!(
-            "Past its capacity it grows and keeps to its target: ten times the keys take {bytes}."
+            "Past its capacity it grows: ten times the keys take {bytes}, at a rate of {}.",
+            Rate(offer.fpr_at(10 * keys))
         )
     } else if matches!(offer.profile().family, Family::Cuckoo | Family::Quotient) {
         "Past its capacity its rate climbs, and once its table is full it refuses inserts.".into()

@@ -50,6 +50,7 @@ fn advise(toml: &str, speeds: &'static [(&'static str, f64)]) -> Advice {
         Field {
             roster: &roster,
             mean_length: 60.0,
+            machine_bytes: Some(16 << 30),
         },
         &scenario,
         &mut MadeUp(speeds),
@@ -225,6 +226,7 @@ fn size_gives_the_textbook_figures_both_ways_and_at_any_scale() {
             Field {
                 roster: &roster,
                 mean_length: 60.0,
+                machine_bytes: Some(16 << 30),
             },
             keys,
             limit,
@@ -246,5 +248,19 @@ fn size_gives_the_textbook_figures_both_ways_and_at_any_scale() {
     assert!(
         (bloom(100_000, Limit::Memory(ByteSize(120 << 10))).expected_fpr / 0.0089 - 1.0).abs()
             < 0.01
+    );
+}
+
+#[test]
+fn one_that_this_machine_cannot_build_is_out() {
+    let advice = advise(
+        "keys = 1e9; changes = 'static'; optimize = 'speed'",
+        &[("crate-xorf-fuse", 1.0)],
+    );
+    assert!(
+        advice
+            .rejected
+            .iter()
+            .any(|out| out.filter == "crate-xorf-fuse" && out.reason.contains("this machine"))
     );
 }

@@ -88,6 +88,7 @@ pub fn run(args: Args, roster: &Roster) -> anyhow::Result<()> {
     let field = Field {
         roster,
         mean_length: source.keys.mean_length(),
+        machine_bytes: filterlab_measure::machine().memory_bytes,
     };
     let advice = filterlab_advise::pick(
         field,

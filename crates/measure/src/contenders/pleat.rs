@@ -7,9 +7,6 @@ use filterlab_records::Family;
 use pleat::filter::Ribbon;
 use std::fmt;
 
-/// Below this, starting threads costs its parallel build more than they save.
-const PARALLEL_FROM: u64 = 200_000;
-
 pub fn contender() -> Contender {
     let mut profile = crate_profile("crate-pleat", Family::Ribbon, "pleat", "0.1.0");
     profile.capabilities.batch = true;
@@ -39,6 +36,8 @@ impl Shape for Columns {
         self.slots * self.width / 8
     }
 
+    /// The crate's own figure. A crowded stretch of the table adds to it by chance, so reports can
+    /// show a measured rate above it, and `pick` checks the filter that it built.
     fn table_fpr(&self, _: u64) -> f64 {
         0.5_f64.powi(self.width as i32)
     }
@@ -71,14 +70,12 @@ impl<const R: usize> AnyWidth for Ribbon<R> {
     }
 }
 
-fn build<const R: usize>(hashes: &[u64], threads: usize) -> Box<dyn AnyWidth> {
-    Box::new(match threads {
-        1 => Ribbon::<R>::from_keys_pleated(hashes),
-        _ => Ribbon::<R>::from_keys_parallel(hashes, threads),
-    })
+/// Its parallel build is slower than this one on two cores.
+fn build<const R: usize>(hashes: &[u64]) -> Box<dyn AnyWidth> {
+    Box::new(Ribbon::<R>::from_keys_pleated(hashes))
 }
 
-type Builder = fn(&[u64], usize) -> Box<dyn AnyWidth>;
+type Builder = fn(&[u64]) -> Box<dyn AnyWidth>;
 
 macro_rules! builders {
     ($($width:literal)*) => { &[$(build::<$width>),*] };
@@ -96,19 +93,12 @@ impl Subject for Pleat {
         let shape = shapes
             .find(|shape| shape.meets(demand))
             .ok_or(demand.unreachable())?;
-        let threads = if keys < PARALLEL_FROM {
-            1
-        } else {
-            rayon::current_num_threads()
-        };
-        let copies = if threads == 1 { 1 } else { 3 };
-        Ok(Plan::new(demand, shape)?.built_with(8 * (shape.slots + copies * keys) + 4096, threads))
+        Ok(Plan::new(demand, shape)?.built_with(8 * (shape.slots + keys) + 4096, 1))
     }
 
     fn build(plan: &Plan<Columns>, _: Seed, keys: Keys) -> Result<Self, String> {
         Ok(Self(BUILDERS[plan.shape.width as usize - 1](
             keys.numbers(),
-            plan.build_threads,
         )))
     }
 

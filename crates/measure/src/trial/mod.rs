@@ -98,33 +98,37 @@ impl<'a> Trials<'a> {
             let memory = race
                 .held_bytes()
                 .saturating_add(self.setup.shelf_bytes(&small, &scaled));
-            admit(at, scaled.total_keys(), memory)
-                .then(|| (race.enter(&small), small.bytes * filters))
+            admit(at, scaled.total_keys(), memory).then(|| (race.enter(&small), small))
         };
-        let entered: Vec<Option<(usize, u64)>> =
+        let entered: Vec<Option<(usize, Offer)>> =
             offers.iter().enumerate().map(&mut enter).collect();
         let speeds = race.finish();
 
-        let extrapolate = |(entry, offer): (Option<(usize, u64)>, &Offer)| {
-            let (lane, bytes) = entry?;
-            Some(speeds[lane].clone().map(|speed| {
-                match scaled.total_keys() == scenario.total_keys() {
-                    true => speed,
-                    false => {
-                        let real_bytes = offer.bytes.saturating_mul(scenario.filters.0);
-                        let speed = self.yardstick.scale(
-                            speed,
-                            scenario.batch && offer.profile().capabilities.batch,
-                            bytes,
-                            real_bytes,
-                        );
-                        Speed {
-                            extrapolated_from: Some(scaled.total_keys()),
-                            ..speed
-                        }
-                    }
+        let extrapolate = |(entry, offer): (Option<(usize, Offer)>, &Offer)| {
+            let (lane, small) = entry?;
+            let mut scale = |speed: Speed| {
+                let batch = scenario.batch && offer.profile().capabilities.batch;
+                let tables = [
+                    small.bytes * filters,
+                    offer.bytes.saturating_mul(scenario.filters.0),
+                ];
+                let speed = self.yardstick.scale(
+                    speed,
+                    batch,
+                    tables,
+                    [small.peak_bytes, offer.peak_bytes],
+                );
+                Speed {
+                    extrapolated_from: Some(scaled.total_keys()),
+                    ..speed
                 }
-            }))
+            };
+            let is_real = scaled.total_keys() == scenario.total_keys();
+            Some(
+                speeds[lane]
+                    .clone()
+                    .map(|speed| if is_real { speed } else { scale(speed) }),
+            )
         };
         entered.into_iter().zip(offers).map(extrapolate).collect()
     }
@@ -145,24 +149,25 @@ impl Measurer for Trials<'_> {
     fn measure(&mut self, scenario: &Scenario, offers: &[Offer]) -> Vec<Result<Speed, String>> {
         let start = Instant::now();
         let estimates = self.estimate(scenario, offers);
-        let allowed = if scenario.total_keys() <= 10_000_000 {
-            4
+        let allowed = Duration::from_secs(if scenario.total_keys() <= 10_000_000 {
+            3
         } else {
-            30
-        };
+            27
+        });
         let (allowed, budget) = (
-            self.build_time.unwrap_or(Duration::from_secs(allowed)),
+            self.build_time.unwrap_or(allowed).as_secs_f64(),
             self.setup.memory_budget,
         );
         let admit = |at: usize, keys: u64, memory: u64| {
-            let in_time = |speed: &Speed| {
-                start.elapsed().as_secs_f64() + speed.build_ns * keys as f64 / 1e9
-                    < allowed.as_secs_f64()
-            };
+            // Making the keys' bytes and freeing them again takes longer than the build.
+            let chores = if offers[at].needs_bytes { 5.0 } else { 1.0 };
+            let seconds = estimates[at].as_ref().map_or(f64::NAN, |speed| {
+                chores * speed.build_ns * keys as f64 / 1e9
+            });
+            // No one slow build may crowd out the rest.
             memory <= budget
-                && estimates[at]
-                    .as_ref()
-                    .is_ok_and(|speed| at == 0 || in_time(speed))
+                && seconds < allowed / 2.0
+                && start.elapsed().as_secs_f64() + seconds < allowed
         };
         let speeds = self.run(scenario, offers, MOST_KEYS, admit);
         speeds

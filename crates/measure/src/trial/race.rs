@@ -5,12 +5,15 @@ use crate::bench::Setup;
 use crate::replay::Stretch;
 use crate::stopwatch::{rotated, timed};
 use crate::{Instance, KeySet, Offer};
-use filterlab_records::Timing;
+use filterlab_records::{Proportion, Rate, Timing};
 use filterlab_workload::scenario::{Changes, Scenario, Stream};
 
 const WINDOWS: usize = 4;
 /// Steps of churn in a timed round.
 const CHURN_STEPS: u64 = 10_000;
+
+/// From this many keys, chance moves a sound filter's rate by no more than about 2%.
+const STEADY_KEYS: u64 = 20_000;
 
 pub(super) struct Race<'a> {
     setup: &'a Setup<'a>,
@@ -25,6 +28,7 @@ struct Lane {
     instance: Box<dyn Instance>,
     bytes: u64,
     needs_bytes: bool,
+    target: f64,
     build_ns: f64,
     lookups: Vec<f64>,
     changes: Vec<f64>,
@@ -109,6 +113,7 @@ impl<'a> Race<'a> {
             instance,
             bytes,
             needs_bytes: offer.needs_bytes,
+            target: offer.demand.target(),
             build_ns,
             lookups: Vec::new(),
             changes,
@@ -148,9 +153,18 @@ impl<'a> Race<'a> {
             [(); WINDOWS].map(|()| Stretch::next(setup, scenario, &mut stream, len, with_bytes));
         self.take_turns(self.rounds(), |lane, _, round| {
             // The first passes bring the table back into the cache, as far as it fits.
-            let mut last_ns = 0.0;
-            for pass in round..round + 3 {
-                last_ns = lane.play(&windows[pass % WINDOWS])?;
+            let (mut last_ns, mut seen) = (0.0, Proportion::default());
+            for window in (round..round + 3).map(|pass| &windows[pass % WINDOWS]) {
+                let false_positives;
+                (false_positives, last_ns) = lane.play(window)?;
+                seen.events += false_positives;
+                seen.trials += len * scenario.filters_asked() - window.hits;
+            }
+            if scenario.keys.0 >= STEADY_KEYS && !seen.is_within(lane.target * 1.02) {
+                return Err(format!(
+                    "built for {}, it measured {seen}",
+                    Rate(lane.target)
+                ));
             }
             lane.lookups
                 .push(last_ns / (len * scenario.filters_asked()) as f64);
@@ -172,6 +186,7 @@ impl<'a> Race<'a> {
                 CHURN_STEPS,
                 lane.needs_bytes,
             ))
+            .map(|(_, ns)| ns)
         };
         self.take_turns(1, |lane, at, _| {
             let (mut steps, mut spent) = (0, 0.0);
@@ -215,12 +230,13 @@ impl<'a> Race<'a> {
 }
 
 impl Lane {
-    fn play(&mut self, stretch: &Stretch) -> Result<f64, String> {
+    /// The false positives and the nanoseconds.
+    fn play(&mut self, stretch: &Stretch) -> Result<(u64, f64), String> {
         let (tally, ns) = stretch.play(&mut *self.instance)?;
         if tally.false_negatives > 0 {
             Err("it lost keys".into())
         } else {
-            Ok(ns)
+            Ok((tally.false_positives, ns))
         }
     }
 }

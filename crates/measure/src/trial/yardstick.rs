@@ -16,19 +16,19 @@ const PASSES: usize = 8;
 pub(super) struct Yardstick(BTreeMap<u32, [f64; 2]>);
 
 impl Yardstick {
-    /// `speed` was measured with tables of `from` bytes; this is the guess for `to` bytes.
+    /// Scales `speed` from the first size of `tables` to the second, and its build by `peaks`.
     ///
     /// A slower operation overlaps fewer of its waits for memory with those of the next. Adding
     /// the yardstick's slowdown times the root of how much slower the operation is fits the
     /// built-in contenders to within about a factor of two, even from in the cache to far past it.
-    pub fn scale(&mut self, speed: Speed, batch: bool, from: u64, to: u64) -> Speed {
-        let mut scaled = |ns: f64, batch: bool| {
+    pub fn scale(&mut self, speed: Speed, batch: bool, tables: [u64; 2], peaks: [u64; 2]) -> Speed {
+        let mut scaled = |ns: f64, batch: bool, [from, to]: [u64; 2]| {
             let (near, far) = (self.ns(from, batch), self.ns(to, batch));
             ns + (far - near).max(0.0) * (ns / near).sqrt()
         };
-        let build_ns = scaled(speed.build_ns, false);
+        let build_ns = scaled(speed.build_ns, false, peaks);
         let mut timing = |timing: Timing, batch: bool| {
-            let median = scaled(timing.median, batch);
+            let median = scaled(timing.median, batch, tables);
             // A guess is given a spread of half of what was added.
             let doubt = (median - timing.median) / 2.0;
             let spread = |end: f64| end * median / timing.median;
