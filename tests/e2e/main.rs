@@ -4,7 +4,9 @@ mod advise;
 mod bench;
 mod files;
 mod lab;
+mod manual;
 mod report;
+mod usage;
 
 /// The binary, stopped if it hangs.
 fn filterlab() -> assert_cmd::Command {
