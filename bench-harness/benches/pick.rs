@@ -1,7 +1,7 @@
 //! Tests `pick` against an exhaustive run, over varied workloads: `cargo bench --bench pick`.
 //!
 //! Each choice is really built and held to its hard needs. Then every plan that could beat it is
-//! built and timed beside it, with no limit on time.
+//! built and timed, with no limit on time, and the best three are timed again beside it.
 
 use filterlab_advise::{Candidate, Choice, Field, Goal, pick};
 use filterlab_filters::Seed;
@@ -166,17 +166,21 @@ fn trial(
             .collect()
     };
     let alone = race(vec![offer.clone()]).pop().ok_or("the choice failed")?;
-    let all = race([vec![offer], rivals(field, scenario, &alone)].concat());
-    let best = all
+    let mut all = race(rivals(field, scenario, &alone));
+    all.sort_by(|a, b| a.merit(scenario).total_cmp(&b.merit(scenario)));
+    // The best of many noisy times is partly luck, so the leaders meet the choice again afresh.
+    let leaders = all.iter().take(3).map(|leader| leader.offer.clone());
+    let last = race([offer].into_iter().chain(leaders).collect());
+    let best = last
         .iter()
         .min_by(|a, b| a.merit(scenario).total_cmp(&b.merit(scenario)))
         .ok_or("nothing ran")?;
-    let ratio = all[0].merit(scenario) / best.merit(scenario);
+    let ratio = last[0].merit(scenario) / best.merit(scenario);
     let needs = if kept { "kept" } else { "BROKEN" };
     println!(
         "{seconds:4.1} s  {needs}  {ratio:.3} of {:16} ({:3} plans)  {:16} {label}",
         best.offer.contender.name(),
-        all.len(),
+        all.len() + 1,
         choice.filter
     );
     Ok((kept, ratio <= 1.1))

@@ -68,7 +68,7 @@ pub struct Choice {
     pub peak_build_bytes: u64,
     /// One lookup in one filter.
     pub lookup_ns: f64,
-    /// One insert at full load, with its removal if there are deletes, where that was measured.
+    /// One insert at full load, with its removal if there are deletes.
     pub change_ns: Option<f64>,
     /// Building, per key.
     pub build_ns: f64,

@@ -1,7 +1,8 @@
 //! Cuckoo filters: a key's fingerprint sits in one of two groups of slots.
 
-mod evict;
+mod bulk;
 mod layout;
+mod search;
 mod shape;
 mod slots;
 
@@ -54,7 +55,7 @@ pub struct CuckooFilter<L> {
     seed: Seed,
     demand: Demand,
     slots: Slots<L>,
-    /// Entries for which no walk found a slot. Nearly always empty.
+    /// Entries for which no search found a slot. Nearly always empty.
     stash: Vec<Place>,
     keys: u64,
 }
@@ -101,7 +102,7 @@ impl<L: Layout> CuckooFilter<L> {
 
     #[inline(never)]
     fn squeeze_in(&mut self, places: [Place; 2]) -> bool {
-        if evict::walk(&mut self.slots, places) {
+        if search::make_room(&mut self.slots, places) {
             return true;
         }
         let has_room = (self.stash.len() as u64) < self.slots.shape.stash();
@@ -195,7 +196,7 @@ impl<L: Layout> Build for CuckooFilter<L> {
     const TUNINGS: &[Tuning] = &[Tuning::Smallest, Tuning::Roomy];
 
     fn plan(demand: Demand) -> Result<Plan<Self::Shape>, Error> {
-        let waiting = evict::most_waiting::<L>(demand.keys()) * size_of::<Place>() as u64;
+        let waiting = bulk::most_waiting::<L>(demand.keys()) * size_of::<Place>() as u64;
         Ok(Sharding::planned_in_order(
             Plan::new(demand, CuckooShape::smallest(demand)?)?,
             waiting,
@@ -205,7 +206,7 @@ impl<L: Layout> Build for CuckooFilter<L> {
     fn build(plan: &Plan<Self::Shape>, seed: Seed, hashes: &[KeyHash]) -> Result<Self, Error> {
         plan.admit(hashes)?;
         let mut slots = Slots::new(plan.shape, Packed::zeroed(plan.shape.bits())?);
-        let (keys, homeless) = evict::fill(&mut slots, hashes);
+        let (keys, homeless) = bulk::fill(&mut slots, hashes);
         if homeless.len() as u64 > plan.shape.stash() {
             return Err(Error::Unsolvable);
         }

@@ -164,15 +164,11 @@ impl<L: Layout> Slots<L> {
         }
     }
 
-    /// Puts the place's entry in a slot of its group. Returns the flip that undoes that.
+    /// Puts the place's entry in a slot of its group, whatever was there.
     #[inline(always)]
-    pub fn overwrite(&mut self, place: Place, shift: u32) -> (u64, u64) {
-        let flip = (
-            self.bit(place.group, shift),
-            self.entry_at(place.group, shift) ^ Self::entry(place, shift),
-        );
-        self.packed.flip(flip.0, flip.1);
-        flip
+    pub fn overwrite(&mut self, place: Place, shift: u32) {
+        let difference = self.entry_at(place.group, shift) ^ Self::entry(place, shift);
+        self.packed.flip(self.bit(place.group, shift), difference);
     }
 
     /// Adds the entry if its group has a vacancy.

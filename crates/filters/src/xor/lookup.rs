@@ -56,9 +56,11 @@ impl<G: Graph> XorFilter<G> {
     }
 
     pub(super) fn look_up_batch(&self, hashes: &[KeyHash], answers: &mut [bool]) {
-        match self.shards[..] {
-            [only] if !pipeline::is_far(self.table_bytes()) && hashes.len() == answers.len() => {
-                dispatch!(cpu::level(), _ => self.look_up_cached(only.geometry, hashes, answers))
+        match self.only {
+            Some(geometry)
+                if !pipeline::is_far(self.table_bytes()) && hashes.len() == answers.len() =>
+            {
+                dispatch!(cpu::level(), _ => self.look_up_cached(geometry, hashes, answers))
             }
             _ => pipeline::lookup(self, hashes, answers),
         }
@@ -69,10 +71,10 @@ impl<G: Graph> XorFilter<G> {
 
     #[inline(always)]
     fn spot(&self, hash: KeyHash, scale: u64) -> Spot {
-        if let [only] = self.shards[..] {
+        if let Some(geometry) = self.only {
             return Shard {
+                geometry,
                 first_slot: 0,
-                ..only
             }
             .spot::<G>(hash, scale, false);
         }

@@ -47,6 +47,8 @@ pub struct XorFilter<G> {
     shape: XorShape<G>,
     keys: u64,
     shards: Vec<Shard>,
+    /// A copy of the shard, if there is just one: it saves a small, cold filter a cache miss.
+    only: Option<Geometry>,
     slots: Packed,
 }
 
@@ -66,6 +68,7 @@ impl<G: Graph> XorFilter<G> {
             geometry,
             first_slot,
         });
+        self.only = (self.shape.shards == 1).then_some(geometry);
         // Only hashes that are far from uniform outgrow the plan.
         self.shape.slots = self.shape.slots.max(first_slot + geometry.slots());
         self.slots
@@ -126,6 +129,7 @@ impl<G: Graph> Build for XorFilter<G> {
                 shape,
                 keys: 0,
                 shards,
+                only: None,
                 slots,
             },
             Ok(()),
@@ -200,6 +204,7 @@ impl<G: Graph> Stored for XorFilter<G> {
             demand,
             shape,
             keys,
+            only: (count == 1).then(|| shards[0].geometry),
             shards,
             slots: Packed(input.table(Packed::words_for(shape.bits()))?),
         })

@@ -24,6 +24,12 @@ fn change_rounds(keys: usize) -> usize {
     }
 }
 
+fn unaccounted_bytes(measured: &Measured) -> u64 {
+    measured
+        .allocated_bytes
+        .map_or(0, |held| held.abs_diff(measured.bytes))
+}
+
 /// One contender's state through a heat.
 struct Entrant<'a> {
     offer: &'a Offer,
@@ -66,6 +72,8 @@ pub(super) fn run(setup: &Setup, offers: &[&Offer]) -> Comparison {
     let (members, rounds) = (members.keys(), change_rounds(members.keys().len()));
     let entrants = &mut offers.iter().copied().map(Entrant::new).collect::<Vec<_>>()[..];
 
+    // Threads that are still starting would disturb both the clock and the count of bytes.
+    rayon::broadcast(|_| ());
     take_turns(
         setup,
         entrants,
@@ -193,8 +201,7 @@ impl<'a> Entrant<'a> {
             allocator::watch(|| timed(|| self.offer.build(setup.seed, members)));
         let bytes = self.instance.insert(built?).bytes();
         self.rounds.record(Operation::Build, ns, members.len());
-        // The last round's figures stand: by then the thread pool has made its own allocations.
-        self.measured = Some(Measured {
+        let measured = Measured {
             parameters: self.offer.parameters(),
             bytes,
             allocated_bytes: usage.map(|usage| usage.held),
@@ -202,7 +209,14 @@ impl<'a> Entrant<'a> {
             build_threads: self.offer.build_threads as u64,
             expected_fpr: self.offer.expected_fpr,
             ..Measured::default()
-        });
+        };
+        // The thread pool allocates for itself now and then, so the round least disturbed stands.
+        self.measured = self
+            .measured
+            .take()
+            .into_iter()
+            .chain([measured])
+            .min_by_key(unaccounted_bytes);
         Ok(())
     }
 
@@ -230,7 +244,7 @@ impl<'a> Entrant<'a> {
             ));
         }
         match measured.allocated_bytes {
-            Some(held) if held.abs_diff(measured.bytes) > UNACCOUNTED_BYTES + held / 1000 => {
+            Some(held) if unaccounted_bytes(measured) > UNACCOUNTED_BYTES + held / 1000 => {
                 Err(format!(
                     "it says that it holds {} bytes, and the allocator {}",
                     Count(measured.bytes),

@@ -36,10 +36,11 @@ impl Shape for Columns {
         self.slots * self.width / 8
     }
 
-    /// The crate's own figure. A crowded stretch of the table adds to it by chance, so reports can
-    /// show a measured rate above it, and `pick` checks the filter that it built.
+    /// The crate states 2^-r. Crowded stretches of the table add to that: the second term is fitted
+    /// to the mean of 200 tables of 200,000 keys at widths from 2 to 18. One table can be far from it.
     fn table_fpr(&self, _: u64) -> f64 {
-        0.5_f64.powi(self.width as i32)
+        let stated = 0.5_f64.powi(self.width as i32);
+        stated + 0.003 * stated.sqrt()
     }
 }
 

@@ -17,8 +17,7 @@ use yardstick::Yardstick;
 pub struct Speed {
     /// One lookup in one filter, at the scenario's hit rate, batched if it says so.
     pub lookup: Timing,
-    /// One insert into a full filter, with its removal if there are deletes. Only measured where
-    /// the scenario has deletes or states its changes.
+    /// One insert into a full filter, with its removal if there are deletes. None if the set is static.
     pub change: Option<Timing>,
     /// Building, per key.
     pub build_ns: f64,

@@ -67,7 +67,7 @@ impl<'a> Race<'a> {
         self.lanes.len() - 1
     }
 
-    /// Where the scenario states its inserts and has no deletes, the last 5% are timed here.
+    /// In a set that only fills, the last keys go in one by one and are timed.
     fn build(&mut self, offer: &Offer) -> Result<Lane, String> {
         let (setup, scenario, rounds) = (self.setup, self.scenario, self.rounds());
         let make = || {
@@ -81,16 +81,13 @@ impl<'a> Race<'a> {
         let members = self.members[usize::from(offer.needs_bytes)]
             .get_or_insert_with(make)
             .keys();
-        let times_inserts = matches!(scenario.changes, Changes::Inserts | Changes::Grows)
-            && scenario.upkeep.changes_per_query.is_some();
-        let (first, last) = members.split_at(
-            members.len()
-                - if times_inserts {
-                    members.len().div_ceil(20)
-                } else {
-                    0
-                },
-        );
+        let fills = matches!(scenario.changes, Changes::Inserts | Changes::Grows);
+        let timed_inserts = if fills {
+            members.len().div_ceil(20).min(20_000)
+        } else {
+            0
+        };
+        let (first, last) = members.split_at(members.len() - timed_inserts);
 
         let (built, ns) =
             timed(|| offer.build_many(setup.seed, first, scenario.filters.0 as usize));

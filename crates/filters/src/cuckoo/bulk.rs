@@ -1,63 +1,10 @@
-//! Making room by moving entries to their other place: for one key, and for a whole build.
+//! Filling an empty table with all its keys at once.
 
 use super::layout::{Layout, Place};
 use super::slots::Slots;
-use crate::hash::{advance, mix};
+use crate::hash::advance;
 use crate::shards::Sharding;
 use crate::{KeyHash, pipeline};
-
-/// Near full load the rare walk takes thousands of evictions, and giving up would refuse a key
-/// within capacity.
-fn longest_walk<L: Layout>(slots: &Slots<L>) -> u64 {
-    (500 + 8 * slots.shape.slots()).min(50_000)
-}
-
-/// Places a key whose groups are both full, by a random walk of evictions. If that fails, the
-/// table is as it was.
-pub(super) fn walk<L: Layout>(slots: &mut Slots<L>, places: [Place; 2]) -> bool {
-    if places.iter().any(|&place| step_aside(slots, place)) {
-        return true;
-    }
-    let own_copies = |&place: &Place| {
-        slots
-            .shifts()
-            .all(|shift| slots.resident(place.group, shift) == place)
-    };
-    if places.iter().all(own_copies) {
-        return false;
-    }
-    let mut random = mix(places[0].group ^ (places[0].print << 32)) | 1;
-    let mut homeless = places[(random >> 63) as usize];
-    let mut undo = Vec::with_capacity(16);
-    for _ in 0..longest_walk(slots) {
-        random = advance(random);
-        let shift = slots.random_shift(random);
-        let evicted = slots.resident(homeless.group, shift);
-        undo.push(slots.overwrite(homeless, shift));
-        homeless = slots.other(evicted);
-        if slots.put(homeless) || step_aside(slots, homeless) {
-            return true;
-        }
-    }
-    undo.into_iter()
-        .for_each(|(bit, flip)| slots.packed.flip(bit, flip));
-    false
-}
-
-/// Places an entry in its full group if a resident can move straight to a vacancy. These reads do
-/// not wait for each other, as the steps of a walk do.
-#[inline(always)]
-fn step_aside<L: Layout>(slots: &mut Slots<L>, place: Place) -> bool {
-    slots.shifts().any(|shift| {
-        let resident = slots.resident(place.group, shift);
-        let slid = L::LANE_TAG != 0 && slots.put(resident);
-        let moved = slid || slots.put(slots.other(resident));
-        if moved {
-            slots.overwrite(place, shift);
-        }
-        moved
-    })
-}
 
 /// The most entries that [`fill`] has waiting at once.
 pub(super) fn most_waiting<L: Layout>(keys: u64) -> u64 {
@@ -88,7 +35,7 @@ pub(super) fn fill<L: Layout>(slots: &mut Slots<L>, hashes: &[KeyHash]) -> (u64,
     });
 
     // Bounds the work on hashes that cannot be placed; uniform ones take under 10 steps a key.
-    let mut steps_left = 64 * keys + longest_walk(slots);
+    let mut steps_left = 64 * keys + 50_000;
     let (far, mut random) = (pipeline::is_far(slots.shape.bits() / 8), 1);
     while !waiting.is_empty() && steps_left >= waiting.len() as u64 {
         let (len, mut left) = (waiting.len(), 0);
