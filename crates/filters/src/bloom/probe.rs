@@ -33,7 +33,7 @@ fn all_set(cells: &impl Cells, mut state: u64, count: u32) -> (bool, u64) {
 /// Evaluates `$work` with `$count` a constant where it is small, so that loops over it unroll.
 macro_rules! unrolled {
     ($count:ident => $work:expr) => {
-        unrolled!($count => $work; 1 2 3 4 5 6 7 8)
+        unrolled!($count => $work; 1 2 3 4 5 6 7 8 9 10)
     };
     ($count:ident => $work:expr; $($small:literal)*) => {
         match $count {
@@ -48,7 +48,7 @@ macro_rules! unrolled {
 const FIRST: u32 = 3;
 
 /// Up to this many cached cells are tested sooner than one branch is mispredicted.
-const FEW: u32 = 8;
+const FEW: u32 = 10;
 
 /// In a table larger than this, a read costs more than a mispredicted branch.
 const UNCACHED_BYTES: u64 = 8 << 20;
@@ -66,7 +66,8 @@ pub(super) fn contains(cells: &impl Cells, hash: KeyHash) -> bool {
         return unrolled!(k => all_set(cells, hash.0, k).0);
     }
     let (passed, state) = all_set(cells, hash.0, FIRST);
-    passed && all_set(cells, state, shape.hashes - FIRST).0
+    let rest = shape.hashes - FIRST;
+    passed && unrolled!(rest => all_set(cells, state, rest).0; 8 9 10 11)
 }
 
 /// The keys of a group that have passed every round so far.
