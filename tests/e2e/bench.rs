@@ -111,6 +111,17 @@ fn a_contender_that_cannot_run_says_why_and_the_run_goes_on() {
         statuses,
         [Status::Ok, Status::Ok, Status::Unreachable, Status::Ok]
     );
+    let results = bench(
+        "--keys 50k --fpr 1e-6 --filters fuse,crate-cuckoofilter",
+        &[],
+    );
+    assert!(
+        results.rows[1]
+            .reason
+            .as_ref()
+            .unwrap()
+            .contains("exact set")
+    );
     let results = bench("--keys 1000,1e11 --filters bloom", &[]);
     assert_eq!(results.rows[1].status, Status::Skipped);
     assert!(

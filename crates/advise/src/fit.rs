@@ -168,7 +168,17 @@ impl Field<'_> {
     /// The offers that meet the hard needs, each at the rate that the goal calls for, best first
     /// as far as the models can tell.
     pub(crate) fn shortlist(&self, scenario: &Scenario) -> (Vec<Candidate>, Vec<Rejected>) {
-        let (offers, rejected) = self.at_ceiling(scenario);
+        let (mut offers, rejected) = self.at_ceiling(scenario);
+        if Goal::of(scenario) == Goal::Speed {
+            // A rate a half or a quarter of the ceiling can be faster: an emptier table, or earlier exits.
+            let rungs = |highest: &Offer| {
+                let mut rungs: Vec<Offer> =
+                    self.ladder(highest, scenario).step_by(2).take(3).collect();
+                rungs.dedup_by_key(|offer| offer.bytes);
+                rungs
+            };
+            offers = offers.iter().flat_map(rungs).collect();
+        }
         let suited = |offer: Offer| match Goal::of(scenario) {
             Goal::Memory | Goal::Speed => Candidate::untimed(offer),
             Goal::Accuracy => Candidate::untimed(self.most_accurate(offer, scenario)),

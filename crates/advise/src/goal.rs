@@ -2,7 +2,7 @@
 
 use filterlab_measure::Offer;
 use filterlab_measure::trial::Speed;
-use filterlab_records::{QueryCost, Timing, bits_per_key};
+use filterlab_records::{CLEAR_MARGIN, QueryCost, Timing, bits_per_key};
 use filterlab_workload::scenario::{Changes, Costs, Optimize, Scenario};
 use serde::Serialize;
 
@@ -93,22 +93,10 @@ impl Candidate {
 
     /// Whether noise cannot explain this being better than `other`.
     pub fn clearly_beats(&self, other: &Self, scenario: &Scenario) -> bool {
-        let spread = |candidate: &Self| Timing {
-            median: candidate.merit(scenario),
-            low: candidate.merit_at(scenario, |timing| timing.low),
-            high: candidate.merit_at(scenario, |timing| timing.high),
-        };
-        let (ours, theirs) = (spread(self), spread(other));
-        match Goal::of(scenario) {
-            Goal::Speed => ours.clearly_beats(theirs),
-            // Much of this merit is exact, so the margin for drift goes on the times alone.
-            Goal::QueryTime => {
-                let drift = filterlab_records::CLEAR_MARGIN;
-                ours.high < theirs.low
-                    && self.merit_at(scenario, |timing| timing.median * drift) < theirs.median
-            }
-            Goal::Memory | Goal::Accuracy => ours.median < theirs.median,
-        }
+        // Much of a merit is exact, so the margin for drift goes on the times alone.
+        let drifted = self.merit_at(scenario, |timing| timing.median * CLEAR_MARGIN);
+        let slowest = self.merit_at(scenario, |timing| timing.high);
+        drifted < other.merit(scenario) && slowest < other.merit_at(scenario, |timing| timing.low)
     }
 
     /// The time per query, if the scenario has a miss cost.

@@ -16,6 +16,7 @@ pub fn pick(field: Field, scenario: &Scenario, measurer: &mut dyn Measurer) -> A
     let (estimated, mut rejected) = estimate(field, scenario, measurer);
     let speeds = measurer.measure(scenario, &offers(&estimated));
     let mut ranked = with_speeds(&estimated, speeds, &mut rejected);
+    drop_needless(&mut ranked, scenario);
     rank(&mut ranked, scenario);
 
     // A contender stands once: in its best plan, or among the rejected.
@@ -49,6 +50,20 @@ pub fn pick(field: Field, scenario: &Scenario, measurer: &mut dyn Measurer) -> A
         alternatives,
         rejected,
     }
+}
+
+/// Where only speed counts, noise alone would choose among one contender's plans. A larger one must
+/// be 5% faster than each smaller.
+fn drop_needless(candidates: &mut Vec<Candidate>, scenario: &Scenario) {
+    let all = candidates.clone();
+    let will_do = |smaller: &Candidate, candidate: &Candidate| {
+        smaller.offer.contender.name() == candidate.offer.contender.name()
+            && smaller.offer.bytes < candidate.offer.bytes
+            && smaller.merit(scenario) < 1.05 * candidate.merit(scenario)
+    };
+    candidates.retain(|candidate| {
+        Goal::of(scenario) != Goal::Speed || !all.iter().any(|other| will_do(other, candidate))
+    });
 }
 
 fn offers(candidates: &[Candidate]) -> Vec<Offer> {

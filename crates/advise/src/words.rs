@@ -175,6 +175,10 @@ pub(crate) fn obligations(scenario: &Scenario, offer: &Offer) -> Vec<String> {
             scenario.changes == Changes::Deletes,
             "Insert each key once, as your store tells it is new: never skip an insert because the filter says \"maybe\".",
         ),
+        (
+            scenario.changes == Changes::Inserts && offer.profile().capabilities.remove,
+            "If keys can repeat, check before each insert: it stores every repeat, and has room for only a few.",
+        ),
     ];
     duties
         .into_iter()

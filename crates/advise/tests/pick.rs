@@ -111,7 +111,11 @@ fn ours_get_no_favour() {
         "keys = '1M'; optimize = 'speed'",
         &[("crate-sbbf", 2.0), ("split-block", 2.1)],
     );
-    assert_eq!(advice.choice.unwrap().filter, "crate-sbbf");
+    let choice = advice.choice.unwrap();
+    assert_eq!(
+        (choice.filter.as_str(), choice.target_fpr),
+        ("crate-sbbf", 0.01)
+    );
     assert_eq!(
         advice
             .alternatives

@@ -65,10 +65,13 @@ impl Timing {
         })
     }
 
-    /// Whether this is faster than `other` by more than noise: the spreads do not overlap, and
-    /// the medians are [`CLEAR_MARGIN`] apart. Otherwise the two are a tie.
+    /// Whether this is faster than `other` by more than noise. Otherwise the two are a tie.
+    ///
+    /// The medians must be [`CLEAR_MARGIN`] apart, times the square of each one's `high / low`:
+    /// what wavers between the rounds of one run wavers further between runs.
     pub fn clearly_beats(self, other: Self) -> bool {
-        self.high < other.low && self.median * CLEAR_MARGIN < other.median
+        let wavering = self.high / self.low * other.high / other.low;
+        self.median * CLEAR_MARGIN * wavering * wavering < other.median
     }
 
     pub(crate) fn is_ordered(self) -> bool {
@@ -109,6 +112,7 @@ mod tests {
     #[test]
     fn close_or_overlapping_times_tie() {
         assert!(timing(&[10.0, 11.0]).clearly_beats(timing(&[20.0, 21.0])));
+        assert!(!timing(&[10.0, 13.0]).clearly_beats(timing(&[20.0])));
         assert!(!timing(&[10.0]).clearly_beats(timing(&[11.0])));
         assert!(!timing(&[10.0, 10.0, 30.0]).clearly_beats(timing(&[20.0])));
     }

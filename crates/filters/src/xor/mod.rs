@@ -20,7 +20,7 @@ use graph::Geometry;
 
 /// The xor filter, for a set that never changes: 1.23 slots a key, 8.6 bits at 1%.
 ///
-/// Under about 15,000 keys it is smaller than [`Fuse`].
+/// Under about 20,000 keys it is smaller than [`Fuse`].
 ///
 /// ```
 /// # use filterlab_filters::prelude::*;

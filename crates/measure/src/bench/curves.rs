@@ -52,7 +52,7 @@ pub fn fill_curves(setup: &Setup, roster: &Roster, demand: Demand) -> Vec<FillCu
     let offers =
         inserting.filter_map(|contender| contender.offer(demand, setup.source.mean_length()).ok());
     let offers: Vec<Offer> = offers
-        .filter(|offer| setup.afford(4 * offer.peak_bytes).is_ok())
+        .filter(|offer| setup.afford(offer, 4 * offer.peak_bytes).is_ok())
         .collect();
     let members = KeySet::members(setup.source, setup.seed, 0..2 * demand.keys(), true);
     let absent = KeySet::absent(setup.source, setup.seed, 0..PROBES, true);

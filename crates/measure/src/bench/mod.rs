@@ -73,12 +73,23 @@ impl Setup<'_> {
         let entry = |contender: &crate::Contender| {
             let offer = contender.offer(demand, self.source.mean_length());
             let offer = offer.map_err(|error| (Status::Unreachable, error.to_string()))?;
-            self.afford(self.heat_bytes(&[&offer])).map(|()| offer)
+            self.afford(&offer, self.heat_bytes(&[&offer]))
+                .map(|()| offer)
         };
         roster.contenders().iter().map(entry).collect()
     }
 
-    pub(crate) fn afford(&self, bytes: u64) -> Result<(), Setback> {
+    /// Refuses an offer whose measurement would take `bytes`, if that is over the budget, or if its
+    /// table is both slow to allocate and far larger than the keys themselves.
+    pub(crate) fn afford(&self, offer: &Offer, bytes: u64) -> Result<(), Setback> {
+        let exact_set = offer.demand.keys() as f64 * (self.source.mean_length() + 24.0);
+        if offer.bytes as f64 > (10.0 * exact_set).max(64e6) {
+            let reason = format!(
+                "it would take {}, over ten times an exact set of the keys",
+                ByteSize(offer.bytes)
+            );
+            return Err((Status::Skipped, reason));
+        }
         if bytes <= self.memory_budget {
             return Ok(());
         }

@@ -112,7 +112,10 @@ fn enter(
         offer.bytes_at(scenario.inserts())
     };
     setup
-        .afford(setup.shelf_bytes(&offer, scenario).saturating_add(grown))
+        .afford(
+            &offer,
+            setup.shelf_bytes(&offer, scenario).saturating_add(grown),
+        )
         .map(|()| offer)
 }
 
