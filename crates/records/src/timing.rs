@@ -67,11 +67,11 @@ impl Timing {
 
     /// Whether this is faster than `other` by more than noise. Otherwise the two are a tie.
     ///
-    /// The medians must be [`CLEAR_MARGIN`] apart, times the square of each one's `high / low`:
-    /// what wavers between the rounds of one run wavers further between runs.
+    /// The medians must be [`CLEAR_MARGIN`] apart, times each one's `high / low`: what wavers
+    /// between the rounds of one run wavers as much again between runs.
     pub fn clearly_beats(self, other: Self) -> bool {
         let wavering = self.high / self.low * other.high / other.low;
-        self.median * CLEAR_MARGIN * wavering * wavering < other.median
+        self.median * CLEAR_MARGIN * wavering < other.median
     }
 
     pub(crate) fn is_ordered(self) -> bool {
@@ -112,7 +112,7 @@ mod tests {
     #[test]
     fn close_or_overlapping_times_tie() {
         assert!(timing(&[10.0, 11.0]).clearly_beats(timing(&[20.0, 21.0])));
-        assert!(!timing(&[10.0, 13.0]).clearly_beats(timing(&[20.0])));
+        assert!(!timing(&[10.0, 15.0]).clearly_beats(timing(&[20.0])));
         assert!(!timing(&[10.0]).clearly_beats(timing(&[11.0])));
         assert!(!timing(&[10.0, 10.0, 30.0]).clearly_beats(timing(&[20.0])));
     }

@@ -29,7 +29,7 @@ const ROSTER: [(&str, Family, &str, f64, f64); 17] = [
         9.0,
     ),
     ("crate-xorf-xor", Xor, "crate", 1.48, 5.0),
-    ("crate-xorf-fuse", Fuse, "crate", 1.36, 3.0),
+    ("crate-xorf-fuse", Fuse, "crate", 1.36, 2.8),
     ("crate-fastbloom", Bloom, "crate insert merge", 1.44, 11.0),
     ("crate-sbbf", SplitBlock, "crate insert", 1.58, 1.9),
     (
