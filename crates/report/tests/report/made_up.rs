@@ -19,7 +19,7 @@ const ROSTER: [(&str, Family, &str, f64, f64); 17] = [
     ("cuckoo", Cuckoo, "classic insert remove", 1.59, 3.0),
     ("windowed-cuckoo", Cuckoo, "insert remove", 1.41, 3.9),
     ("xor", Xor, "classic", 1.30, 4.0),
-    ("fuse", Fuse, "", 1.2, 4.2),
+    ("fuse", Fuse, "", 1.2, 4.7),
     ("ribbon", Ribbon, "", 1.04, 17.0),
     (
         "crate-cuckoofilter",
@@ -29,7 +29,7 @@ const ROSTER: [(&str, Family, &str, f64, f64); 17] = [
         9.0,
     ),
     ("crate-xorf-xor", Xor, "crate", 1.48, 5.0),
-    ("crate-xorf-fuse", Fuse, "crate", 1.36, 2.8),
+    ("crate-xorf-fuse", Fuse, "crate", 1.36, 3.0),
     ("crate-fastbloom", Bloom, "crate insert merge", 1.44, 11.0),
     ("crate-sbbf", SplitBlock, "crate insert", 1.58, 1.9),
     (
