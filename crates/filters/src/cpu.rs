@@ -17,28 +17,28 @@ pub(crate) fn level() -> Level {
 macro_rules! dispatch_one {
     ($level:expr, $simd:pat => $work:expr) => {{
         let level: fearless_simd::Level = $level;
-        let avx2 = cfg_select! {
-            target_arch = "x86_64" => level.as_avx2(),
-            _ => None::<fearless_simd::Fallback>,
-        };
-        match avx2 {
-            Some(avx2) => fearless_simd::Simd::vectorize(
-                avx2,
-                #[inline(always)]
-                move || {
-                    let $simd = avx2;
-                    $work
-                },
-            ),
-            None => $crate::cpu::elsewhere(move || fearless_simd::dispatch!(level, $simd => $work)),
+        cfg_select! {
+            target_arch = "x86_64" => match level.as_avx2() {
+                Some(avx2) => fearless_simd::Simd::vectorize(
+                    avx2,
+                    #[inline(always)]
+                    move || {
+                        let $simd = avx2;
+                        $work
+                    },
+                ),
+                None => $crate::cpu::elsewhere(move || fearless_simd::dispatch!(level, $simd => $work)),
+            },
+            _ => fearless_simd::dispatch!(level, $simd => $work),
         }
     }};
 }
 pub(crate) use dispatch_one;
 
 /// Keeps the other levels' code out of the caller's loop, where AVX2 is the usual one.
-#[cfg_attr(target_arch = "x86_64", cold, inline(never))]
-#[cfg_attr(not(target_arch = "x86_64"), inline(always))]
+#[cfg(target_arch = "x86_64")]
+#[cold]
+#[inline(never)]
 pub(crate) fn elsewhere<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
