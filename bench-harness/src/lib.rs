@@ -2,8 +2,13 @@
 
 mod cli;
 mod commands;
+mod exceptions;
 mod exit;
+mod fill;
+mod filter_files;
+mod key_files;
 mod progress;
+mod signals;
 mod workload;
 
 pub use filterlab_filters as filters;

@@ -1,7 +1,7 @@
 //! The options that say which keys and contenders `bench` and `pick` work on.
 
-use crate::commands::build::input::KeyFileArgs;
 use crate::exit::UsageError;
+use crate::key_files::{self, KeyFileArgs, KeyPart};
 use anyhow::Context;
 use filterlab_filters::Seed;
 use filterlab_measure::Roster;
@@ -20,6 +20,10 @@ pub struct WorkloadArgs {
 
     #[command(flatten)]
     key_file: KeyFileArgs,
+
+    /// What to reduce each key of --input to
+    #[arg(long, value_name = "PART", requires = "input")]
+    key: Option<KeyPart>,
 
     /// A scenario from the list below, or a TOML file; flags override its values
     #[arg(long, value_name = "NAME|FILE")]
@@ -61,9 +65,9 @@ impl WorkloadArgs {
 
     pub fn source(&self) -> anyhow::Result<Source> {
         let Some(path) = &self.input else {
-            if self.key_file.column.is_some() || self.key_file.format.is_some() {
+            if self.key_file != KeyFileArgs::default() {
                 return Err(UsageError(
-                    "--column and --format describe a key file; give one with --input".into(),
+                    "--column, --separator, --format and --lenient describe a key file; give one with --input".into(),
                 )
                 .into());
             }
@@ -72,7 +76,7 @@ impl WorkloadArgs {
                 count: None,
             });
         };
-        let own = OwnKeys::new(&self.key_file.read_all(path)?);
+        let own = OwnKeys::new(&key_files::read_all(path, &self.key_file.to_store(self.key)?)?.0);
         let own = own.with_context(|| {
             format!(
                 "{} has no keys; give a file with one key a line",

@@ -6,7 +6,7 @@
 
 use filterlab_filters::KeyForm;
 use filterlab_workload::KeyList;
-use filterlab_workload::keyfile::{Batch, Error, Format, KeyReader, MAX_LINE, Options};
+use filterlab_workload::keyfile::{Error, Format, KeyReader, MAX_LINE, Options, Purpose};
 use std::io::{self, Cursor, Read};
 
 /// A few compressed bytes can stand for gigabytes.
@@ -28,34 +28,34 @@ fn options(choice: usize) -> Options {
     let column = ["1", "2", "url"]
         .get(choice / 8 % 8)
         .and_then(|text| text.parse().ok());
-    let form = match (choice / 64, format) {
-        (0, _) => KeyForm::Host,
-        (_, Some(Format::Raw)) => KeyForm::Raw,
-        _ => KeyForm::Trimmed,
+    let purpose = match choice / 64 {
+        0 => Purpose::StoreAs(KeyForm::Domain),
+        1 => Purpose::Query(KeyForm::Trimmed),
+        _ => Purpose::Store,
     };
     Options {
         format,
         column,
-        form,
+        purpose,
+        ..Options::default()
     }
 }
 
 /// The keys, or `None` if there are too many.
-fn checked_keys(mut reader: KeyReader, options: &Options) -> Result<Option<KeyList>, Error> {
-    let (mut keys, mut batch) = (KeyList::default(), Batch::default());
-    while reader.next_batch(&mut batch)? {
+fn checked_keys(reader: KeyReader, options: &Options) -> Result<Option<KeyList>, Error> {
+    let mut keys = KeyList::default();
+    let outcome = reader.for_each_batch(|batch| {
         for key in batch.as_written() {
             assert!(!key.contains(&b'\n') && key.len() <= MAX_LINE);
-            if options.format != Some(Format::Raw) {
-                assert!(!key.is_empty() && KeyForm::trim(key) == key);
-            }
+            assert!(options.format == Some(Format::Raw) || !key.is_empty());
         }
-        batch.keys().for_each(|key| keys.push(&key));
-        if keys.len() > MAX_KEYS || keys.total_bytes() > 16 * MAX_LINE {
-            return Ok(None);
-        }
-    }
-    let summary = reader.summary();
+        batch.for_each_key(|key| keys.push(key));
+        let is_enough = keys.len() > MAX_KEYS || keys.total_bytes() > 16 * MAX_LINE;
+        if is_enough { Err(()) } else { Ok(()) }
+    });
+    let Some(summary) = outcome.ok().transpose()? else {
+        return Ok(None);
+    };
     assert_eq!(summary.keys, keys.len() as u64);
     assert!(!summary.to_string().contains(['\n', '\x1b']));
     Ok(Some(keys))
@@ -67,13 +67,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     };
     let options = options(usize::from(*choice));
     let name = ["keys", "keys.csv", "keys.jsonl"][usize::from(*name) % 3];
-    let open = |piece| {
-        KeyReader::new(
-            Trickle(Cursor::new(text.to_vec()), piece),
-            name,
-            options.clone(),
-        )
-    };
+    let open = |piece| KeyReader::new(Trickle(Cursor::new(text.to_vec()), piece), name, &options);
     let read = |reader: Result<KeyReader, Error>| checked_keys(reader?, &options);
     let piece = usize::from(*piece) + 1;
 
@@ -81,7 +75,4 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         (Ok(None), _) | (_, Ok(None)) => {}
         (whole, pieces) => assert_eq!(whole.ok(), pieces.ok()),
     }
-    // A query guesses again after every read.
-    let piece = piece.max(text.len() / 8);
-    let _ = read(open(piece).map(|reader| reader.for_queries(|key| key.len() % 2 == 0)));
 });

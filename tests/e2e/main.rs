@@ -14,3 +14,11 @@ fn filterlab() -> assert_cmd::Command {
     command.timeout(std::time::Duration::from_secs(300));
     command
 }
+
+/// Sends a signal by its name.
+#[cfg(unix)]
+fn signal(child: &std::process::Child, name: &str) {
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &format!("kill -{name} {}", child.id())]);
+    assert!(shell.status().unwrap().success());
+}

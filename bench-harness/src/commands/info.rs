@@ -1,11 +1,11 @@
 //! `filterlab info`.
 
 use super::build::choice::tuning_name;
-use anyhow::Context;
-use filterlab_filters::{Filter, FilterFile, KeyCount, KeyForm};
+use crate::filter_files::{keys_in_words, load, one_in};
+use filterlab_filters::{Filter, KeyCount};
 use filterlab_records::{ByteSize, Count, Rate};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Check a filter file and show what it holds
 #[derive(clap::Args)]
@@ -34,7 +34,9 @@ struct Info {
     target_fpr: f64,
     tuning: &'static str,
     key_form: &'static str,
+    exceptions: u64,
     seed: u64,
+    format: u32,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
@@ -49,9 +51,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         file_bytes: file.file_bytes(),
         parameters: filter.parameters(),
         capacity: demand.keys(),
-        target_fpr: demand.target(),
+        target_fpr: file.target_fpr(),
         tuning: tuning_name(demand.tuning()),
-        key_form: form_name(file.key_form()),
+        key_form: file.key_form().name(),
+        exceptions: file.stored_exceptions() + file.omitted_exceptions(),
+        format: file.format(),
         seed: filter.seed().0,
     };
     let mut stdout = io::stdout().lock();
@@ -82,46 +86,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             ),
         ),
         ("tuning", info.tuning.to_owned()),
-        ("key form", info.key_form.to_owned()),
+        ("key form", file.key_form().to_string()),
+        ("exceptions", Count(info.exceptions).to_string()),
         ("seed", info.seed.to_string()),
     ] {
         writeln!(stdout, "{label:<14}{value}")?;
     }
     Ok(())
-}
-
-/// Reads and checks a filter file.
-pub fn load(path: &Path) -> anyhow::Result<FilterFile> {
-    FilterFile::load(path).with_context(|| format!("cannot read the filter {}", path.display()))
-}
-
-pub fn form_name(form: KeyForm) -> &'static str {
-    match form {
-        KeyForm::Raw => "raw",
-        KeyForm::Trimmed => "trimmed",
-        KeyForm::Host => "host",
-    }
-}
-
-pub fn keys_in_words(keys: KeyCount) -> String {
-    let about = if matches!(keys, KeyCount::Estimated(1..)) {
-        "about "
-    } else {
-        ""
-    };
-    format!(
-        "{about}{} distinct {}",
-        Count(keys.get()),
-        if keys.get() == 1 { "key" } else { "keys" }
-    )
-}
-
-/// A rate as odds, such as `1 in 128`, unless it is zero.
-pub fn one_in(rate: f64) -> Option<String> {
-    let odds = rate.recip();
-    (rate > 0.0).then(|| match odds {
-        ..9.95 => format!("1 in {odds:.1}"),
-        ..1e15 => format!("1 in {}", Count(odds.round() as u64)),
-        _ => format!("1 in {odds:.1e}"),
-    })
 }

@@ -1,11 +1,12 @@
 //! `filterlab merge`.
 
-use super::build::{fill, output};
-use super::info;
-use anyhow::{Context, bail, ensure};
-use filterlab_filters::{Filter, FilterFile, Merge};
+use crate::exceptions::ExceptArgs;
+use crate::{fill, filter_files};
+use anyhow::{Context, bail};
+use filterlab_filters::Filter;
 use filterlab_records::{Count, Rate};
-use std::path::{Path, PathBuf};
+use filterlab_workload::keyfile::Options;
+use std::path::PathBuf;
 
 /// Unite filters that were built from shards of the keys
 ///
@@ -25,17 +26,24 @@ pub struct Args {
     /// The filter file to write, which may be one of them
     #[arg(long, value_name = "FILTER")]
     out: PathBuf,
+
+    #[command(flatten)]
+    except: ExceptArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    output::check(&args.out, &[])?;
+    filter_files::check(&args.out)?;
     let (first, others) = args
         .filters
         .split_first()
         .context("name a filter to merge")?;
-    let mut union = info::load(first)?;
-    if !others.is_empty() {
-        union = unite(union, first, others)?;
+    let mut union = filter_files::load(first)?;
+    for path in others {
+        union.merge(&filter_files::load(path)?).with_context(|| {
+            let (first, path) = (first.display(), path.display());
+            format!("cannot merge {first} with {path} (shards need the same --keys, --fpr, --key and --seed)")
+        })?;
+        args.except.check_for(&union)?;
     }
     if fill::is_overfull(&union) {
         let demand = union.filter().demand();
@@ -51,33 +59,15 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             Count(fill::rounded(union.keys().get())),
             Count(demand.keys()),
             Rate(union.expected_fpr()),
-            Rate(demand.target())
+            Rate(union.target_fpr())
         );
     }
-    output::save(&union, &args.out)
-}
-
-/// Holds two filters at a time, however many there are.
-fn unite(file: FilterFile, first: &Path, others: &[PathBuf]) -> anyhow::Result<FilterFile> {
-    let form = file.key_form();
-    let mut union = file.into_filter();
-    for path in others {
-        let other = info::load(path)?;
-        let mut add = || {
-            ensure!(
-                other.key_form() == form,
-                "the filters differ in key form ({} and {}); build both with the same --key and --format",
-                info::form_name(form),
-                info::form_name(other.key_form())
-            );
-            Ok(union.merge(other.filter())?)
-        };
-        add().with_context(|| {
-            let (first, path) = (first.display(), path.display());
-            format!(
-                "cannot merge {first} with {path} (shards need the same --keys, --fpr and --seed)"
-            )
-        })?;
+    if args.except.is_given() {
+        union.except_matching(
+            args.except
+                .read(&Options::default(), union.key_form())?
+                .iter(),
+        );
     }
-    Ok(FilterFile::new(union).with_key_form(form))
+    filter_files::save(&union, &args.out)
 }

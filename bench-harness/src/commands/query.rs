@@ -1,14 +1,11 @@
 //! `filterlab query`.
 
-use super::build::input::{self, KeyFileArgs};
-use super::info;
-use crate::exit::UsageError;
+use crate::filter_files;
+use crate::key_files::{self, KeyFileArgs};
 use anyhow::Context;
-use filterlab_filters::{Filter, KeyForm};
-use filterlab_workload::keyfile::{Format, Options};
+use filterlab_workload::keyfile::Purpose;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::Arc;
 
 const CANNOT_WRITE: &str = "the answers are incomplete, since standard output cannot be written";
 
@@ -24,7 +21,7 @@ pub struct Args {
     /// The filter file
     filter: PathBuf,
 
-    /// Lists, CSV, TSV, JSON Lines or hosts files, plain or compressed [default: standard input]
+    /// Lists, blocklists, CSV, TSV or JSON Lines, plain or compressed [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
@@ -41,32 +38,24 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let file = info::load(&args.filter)?;
-    let options = reader_options(&args.input, file.key_form())?;
-    let filter = Arc::new(file.into_filter());
-    let (seed, wanted) = (filter.seed(), !args.absent);
-
-    let mut stdout = io::stdout().lock();
-    let (mut hashes, mut answers, mut lines, mut count) =
-        (Vec::new(), Vec::new(), Vec::new(), 0_u64);
-    for path in input::key_files(&args.files)? {
-        let known = Arc::clone(&filter);
-        let reader =
-            input::open(path, options.clone())?.for_queries(move |key| known.contains(key));
-        input::stream(path, reader, |batch| {
-            hashes.clear();
-            hashes.extend(batch.keys().map(|key| seed.hash(key)));
-            answers.resize(hashes.len(), false);
-            filter.contains_hashes(&hashes, &mut answers);
+    let file = filter_files::load(&args.filter)?;
+    let options = args.input.options(Purpose::Query(file.key_form()))?;
+    let (mut stdout, mut lines, mut count) = (io::stdout().lock(), Vec::new(), 0);
+    for path in key_files::named(&args.files)? {
+        key_files::stream(path, key_files::open(path, &options)?, |batch| {
+            let answers = file.contains_batch(batch.as_written());
             if args.count {
-                count += answers.iter().filter(|&&answer| answer == wanted).count() as u64;
+                count += answers
+                    .iter()
+                    .filter(|&&answer| answer != args.absent)
+                    .count();
                 return Ok(());
             }
             lines.clear();
             for (key, _) in batch
                 .as_written()
-                .zip(&answers)
-                .filter(|&(_, &answer)| answer == wanted)
+                .zip(answers)
+                .filter(|&(_, answer)| answer != args.absent)
             {
                 lines.extend_from_slice(key);
                 lines.push(b'\n');
@@ -81,21 +70,4 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         writeln!(stdout, "{count}").context(CANNOT_WRITE)?;
     }
     Ok(())
-}
-
-/// How to read queries so that they come out as the filter's own keys did.
-fn reader_options(input: &KeyFileArgs, form: KeyForm) -> Result<Options, UsageError> {
-    let options = input.options(form)?;
-    match (form, options.format, &options.column) {
-        (KeyForm::Raw, None | Some(Format::Raw), None) => Ok(Options {
-            format: Some(Format::Raw),
-            ..options
-        }),
-        (KeyForm::Raw, ..) => Err(UsageError(
-            "this filter's keys were taken byte for byte, so its queries are raw lines; \
-             leave out --format and --column, or build it again without --format raw"
-                .into(),
-        )),
-        _ => Ok(options),
-    }
 }

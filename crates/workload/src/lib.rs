@@ -1,5 +1,6 @@
 //! The keys that filterlab works on: seeded URLs, key files and scenarios.
 
+mod blocklist;
 mod key_list;
 pub mod keyfile;
 pub mod scenario;

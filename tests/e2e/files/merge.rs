@@ -10,6 +10,7 @@ fn overlapping_shards_merge_into_the_filter_of_all_keys() {
             ("empty", 0..0),
             ("all", 0..10_000),
         ] {
+            folder.write(name, "");
             folder.run(
                 &format!("build --keys 10k --filter {kind} --out {name}"),
                 &urls(keys),

@@ -1,8 +1,10 @@
 //! `build`, `query`, `merge` and `info`.
 
+mod blocklists;
 mod build;
 mod merge;
 mod query;
+mod writing;
 
 use assert_cmd::Command;
 use std::ops::Range;

@@ -2,7 +2,7 @@
 
 use crate::exit::UsageError;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use filterlab_filters::{Demand, Error, Filter, FilterFile, Kind, Tuning};
+use filterlab_filters::{Demand, Error, Filter, FilterFile, KeyForm, Kind, Tuning};
 use filterlab_records::{Count, Rate};
 
 /// The filters whose bytes depend on neither the order of single inserts nor their repeats.
@@ -59,7 +59,7 @@ impl Choice {
                 tunable.join(", ")
             ));
         }
-        self.for_keys(1)?;
+        self.for_keys(1, KeyForm::Raw)?;
         Ok(())
     }
 
@@ -69,27 +69,29 @@ impl Choice {
     }
 
     /// The filter to build, if it can be made before its keys are read.
-    pub fn streamed(&self) -> Result<Option<(Kind, Demand)>, Error> {
+    pub fn streamed(&self, form: KeyForm) -> Result<Option<(Kind, Demand)>, Error> {
         let can_stream = self.kind().is_some_and(|kind| STREAMED.contains(&kind));
         self.capacity()
             .filter(|_| can_stream)
-            .map(|keys| self.for_keys(keys))
+            .map(|keys| self.for_keys(keys, form))
             .transpose()
     }
 
     /// The filter to build for `count` distinct keys. They may be more than it is for.
-    pub fn for_keys(&self, count: u64) -> Result<(Kind, Demand), Error> {
+    pub fn for_keys(&self, count: u64, form: KeyForm) -> Result<(Kind, Demand), Error> {
         let capacity = match self.capacity() {
             Some(keys) if self.filter == Some(Kind::ScalableBloom) => keys.max(count),
             keys => keys.unwrap_or(count),
         };
-        let demand = Demand::new(capacity, self.fpr.0)?.tuned(self.tuning);
+        let demand =
+            Demand::new(capacity, self.fpr.0 / f64::from(form.probes()))?.tuned(self.tuning);
         Ok((self.smallest(demand)?.0, demand))
     }
 
     /// The size that `file` would have with `--fpr 1e-6`, if that is a stricter target.
     pub fn bytes_for_one_in_a_million(&self, file: &FilterFile) -> Option<u64> {
-        let demand = Demand::new(file.filter().demand().keys(), ONE_IN_A_MILLION).ok()?;
+        let target = ONE_IN_A_MILLION / f64::from(file.key_form().probes());
+        let demand = Demand::new(file.filter().demand().keys(), target).ok()?;
         let (_, bytes) = self.smallest(demand.tuned(self.tuning)).ok()?;
         (file.expected_fpr() > ONE_IN_A_MILLION && self.fpr.0 > ONE_IN_A_MILLION).then_some(bytes)
     }

@@ -1,43 +1,112 @@
 //! The hashes of the keys that a filter is built from.
 
-use super::input;
+use crate::key_files;
 use anyhow::Context;
 use cardinality_estimator::CardinalityEstimator;
-use filterlab_filters::{KeyHash, Seed, distinct};
+use filterlab_filters::{KeyForm, KeyHash, Seed, distinct};
 use filterlab_records::Count;
-use filterlab_workload::keyfile::Options;
+use filterlab_workload::KeyList;
+use filterlab_workload::keyfile::{KeyReader, Options, Purpose};
 use std::path::Path;
 
 /// So few hashes are worth neither a sort for their repeats nor a second thread.
 pub const FEW: usize = 1 << 20;
 
-/// Key files, and how to read and hash them.
+/// Key files, how to read and hash them, and what they hold besides keys.
 pub struct Keys<'a> {
-    pub files: Vec<&'a Path>,
-    pub options: Options,
+    /// With the readers that had to be opened to settle the form, and cannot be opened again.
+    files: Vec<(&'a Path, Option<KeyReader>)>,
+    options: Options,
     pub seed: Seed,
+    /// The form that was asked for, or that the files imply.
+    pub form: KeyForm,
+    /// Whether a blocklist implied the form.
+    pub is_implied: bool,
+    /// The names that the files' own rules exempt.
+    pub exceptions: KeyList,
+    /// The hosts of one label.
+    pub top_level: KeyList,
 }
 
-impl Keys<'_> {
-    /// Gives `take` the hash of every key, some at a time.
+impl<'a> Keys<'a> {
+    /// One blocklist among the files implies the key form of all.
+    pub fn open(paths: &[&'a Path], options: Options, seed: Seed) -> anyhow::Result<Self> {
+        let (mut files, mut form) = (Vec::new(), None);
+        for &path in paths {
+            let is_first = files.is_empty();
+            let reader = (is_first || path.is_file())
+                .then(|| key_files::open(path, &options))
+                .transpose()?;
+            let own = reader.as_ref().map(KeyReader::form);
+            if matches!(
+                (form, own),
+                (None | Some(KeyForm::Trimmed), Some(_)) | (_, Some(KeyForm::Domain))
+            ) {
+                form = own;
+            }
+            files.push((path, reader.filter(|_| !path.is_file() || paths.len() == 1)));
+        }
+        let form = form.unwrap_or_default();
+        if let Some((path, Some(first))) = files.first() {
+            let is_host = |form| matches!(form, KeyForm::WebHost | KeyForm::Domain);
+            anyhow::ensure!(
+                is_host(first.form()) == is_host(form),
+                "a later file is a blocklist and {} is not; pass --key host or --key domain for all of them",
+                path.display()
+            );
+        }
+        Ok(Self {
+            is_implied: options.purpose == Purpose::Store
+                && matches!(form, KeyForm::WebHost | KeyForm::Domain),
+            options: Options {
+                purpose: Purpose::StoreAs(form),
+                ..options
+            },
+            files,
+            seed,
+            form,
+            exceptions: KeyList::default(),
+            top_level: KeyList::default(),
+        })
+    }
+
+    /// Gives `take` the hash of every key, some at a time. A rule that covers subdomains turns an
+    /// implied host form into the domain form, whose hashes are the same.
     pub fn for_each(
-        &self,
+        &mut self,
         mut take: impl FnMut(&[KeyHash]) -> anyhow::Result<()>,
     ) -> anyhow::Result<()> {
         let mut hashes = Vec::new();
-        for path in &self.files {
-            input::stream(path, input::open(path, self.options.clone())?, |batch| {
+        for (path, reader) in std::mem::take(&mut self.files) {
+            let reader = reader.map_or_else(|| key_files::open(path, &self.options), Ok)?;
+            let summary = key_files::stream(path, reader, |batch| {
                 hashes.clear();
-                hashes.extend(batch.keys().map(|key| self.seed.hash(key)));
+                if self.is_implied || self.form == KeyForm::Domain {
+                    batch.for_each_key(|name| {
+                        hashes.push(self.seed.hash(name));
+                        if !name.iter().rev().any(|byte| b". /".contains(byte)) {
+                            self.top_level.push(name);
+                        }
+                    });
+                } else {
+                    batch.for_each_key(|key| hashes.push(self.seed.hash(key)));
+                }
                 take(&hashes)
             })?;
+            summary
+                .exceptions
+                .iter()
+                .for_each(|name| self.exceptions.push(name));
+            if self.is_implied && summary.covers_subdomains() {
+                self.form = KeyForm::Domain;
+            }
         }
         Ok(())
     }
 
     /// The hash of every key. Repeats are dropped whenever they pile up, so memory follows the
     /// number of distinct keys.
-    pub fn collect(&self) -> anyhow::Result<Vec<KeyHash>> {
+    pub fn collect(&mut self) -> anyhow::Result<Vec<KeyHash>> {
         let (mut all, mut tally) = (Vec::new(), Tally::for_at_least(FEW as u64));
         let mut next_look = FEW;
         self.for_each(|hashes| {

@@ -1,19 +1,19 @@
 //! `filterlab build`.
 
 pub mod choice;
-pub mod fill;
-pub mod input;
 mod keys;
-pub mod output;
+mod overlap;
 
-use crate::exit::{self, UsageError};
+use crate::exceptions::ExceptArgs;
+use crate::key_files::{self, KeyFileArgs, KeyPart};
+use crate::{exit, fill, filter_files};
 use anyhow::{bail, ensure};
 use choice::Choice;
 use filterlab_filters::{
-    AnyFilter, Demand, Error, FilterFile, KeyForm, KeyHash, Kind, Merge, Seed, count_distinct,
+    AnyFilter, Demand, Error, FilterFile, KeyHash, Kind, Merge, Seed, count_distinct,
 };
 use filterlab_records::{ByteSize, Count};
-use input::KeyFileArgs;
+use filterlab_workload::KeyList;
 use keys::Keys;
 use rayon::prelude::*;
 use std::io::{self, Write};
@@ -24,10 +24,10 @@ use std::path::PathBuf;
 #[command(after_help = "\
 Examples:
   filterlab build urls.txt --out seen.filter
-  filterlab build hosts.txt top.csv.gz --key host --fpr 1e-6 --out blocked.filter
+  filterlab build hosts.txt adblock.txt --key domain --except allowed.txt --out blocked.filter
   zcat shard-7.gz | filterlab build --keys 500M --out shard-7.filter")]
 pub struct Args {
-    /// Lists, CSV, TSV, JSON Lines or hosts files, plain or compressed [default: standard input]
+    /// Lists, blocklists, CSV, TSV or JSON Lines, plain or compressed [default: standard input]
     #[arg(value_name = "FILE")]
     files: Vec<PathBuf>,
 
@@ -38,9 +38,12 @@ pub struct Args {
     #[command(flatten)]
     choice: Choice,
 
-    /// What to reduce each key to, here and in every query
+    /// What to reduce each key to, here and in every query [default: the whole key; for a blocklist, host or domain]
     #[arg(long, value_name = "PART")]
     key: Option<KeyPart>,
+
+    #[command(flatten)]
+    except: ExceptArgs,
 
     /// Chooses which absent keys are false positives
     #[arg(long, value_name = "S", default_value_t = Seed::default().0)]
@@ -50,33 +53,30 @@ pub struct Args {
     input: KeyFileArgs,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum KeyPart {
-    /// The lower-case host of a URL or a domain
-    Host,
-}
-
 pub fn run(args: Args) -> anyhow::Result<()> {
-    let form = match (args.key, args.input.form()) {
-        (None, form) => form,
-        (Some(KeyPart::Host), KeyForm::Raw) => bail!(UsageError(
-            "--format raw takes lines byte for byte, so it cannot go with --key host; use --format list".into()
-        )),
-        (Some(KeyPart::Host), _) => KeyForm::Host,
-    };
+    let options = args.input.to_store(args.key)?;
     args.choice.check()?;
-    let keys = Keys {
-        options: args.input.options(form)?,
-        files: input::key_files(&args.files)?,
-        seed: Seed(args.seed),
+    let paths = key_files::named(&args.files)?;
+    args.except.check(&paths)?;
+    filter_files::check(&args.out)?;
+    let mut keys = Keys::open(&paths, options.clone(), Seed(args.seed))?;
+    let excepted = args.except.read(&options, keys.form)?;
+    // The overlap with the exceptions takes all the hashes.
+    let file = match args.choice.streamed(keys.form)? {
+        Some((kind, demand)) if excepted.is_empty() => stream(&mut keys, kind, demand)?,
+        _ => collect(&mut keys, &args.choice, &excepted)?,
     };
-    output::check(&args.out, &keys.files)?;
-    let file = match args.choice.streamed()? {
-        Some((kind, demand)) => stream(&keys, kind, demand)?,
-        None => collect(&keys, &args.choice)?,
-    };
-    let file = file.with_key_form(form);
-    output::save(&file, &args.out)?;
+    let mut file = file.with_key_form(keys.form);
+    file.declare_top_level(keys.top_level.iter());
+    file.except(keys.exceptions.iter());
+    file.except_matching(excepted.iter());
+    if keys.is_implied {
+        exit::note(format_args!(
+            "The input is a blocklist, so it is read with --key {}. For whole lines, pass --format list.",
+            keys.form
+        ));
+    }
+    filter_files::save(&file, &args.out)?;
     if file.keys().get() == 0 {
         exit::note("The input has no keys, so the filter is empty.");
     }
@@ -91,13 +91,18 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 }
 
 /// Builds in the filter's own memory.
-fn stream(keys: &Keys, kind: Kind, demand: Demand) -> anyhow::Result<FilterFile> {
+fn stream(keys: &mut Keys, kind: Kind, demand: Demand) -> anyhow::Result<FilterFile> {
+    let form = keys.form;
     let mut filter = kind.build(demand, keys.seed, &[])?;
     let mut tally = keys::Tally::for_at_least(demand.keys());
     keys.for_each(|hashes| {
         tally.add(hashes);
         Ok(filter.insert_hashes(hashes)?)
     })?;
+    ensure!(
+        keys.form == form,
+        "the blocklist has rules that cover subdomains, though none near its start; pass --key domain or --key host"
+    );
     let file = FilterFile::new(filter);
     // The fill tells whether there are too many keys, but a full table cannot tell how many.
     if fill::is_overfull(&file) {
@@ -111,15 +116,19 @@ fn stream(keys: &Keys, kind: Kind, demand: Demand) -> anyhow::Result<FilterFile>
 }
 
 /// Builds from all the hashes at once.
-fn collect(keys: &Keys, choice: &Choice) -> anyhow::Result<FilterFile> {
-    let hashes = keys.collect()?;
+fn collect(keys: &mut Keys, choice: &Choice, excepted: &KeyList) -> anyhow::Result<FilterFile> {
+    let mut hashes = keys.collect()?;
+    if excepted.len() + keys.exceptions.len() > 0 {
+        let all = excepted.iter().chain(keys.exceptions.iter());
+        exit::note(overlap::remove(&mut hashes, all, keys.form, keys.seed));
+    }
     let count = count_distinct(&hashes);
     // An empty shard is normal. An empty download must not replace a good filter.
     ensure!(
         count > 0 || choice.capacity().is_some(),
         "the input has no keys; check it, or pass --keys N to make an empty filter"
     );
-    let (kind, demand) = choice.for_keys(count)?;
+    let (kind, demand) = choice.for_keys(count, keys.form)?;
     ensure!(count <= demand.keys(), too_many("", count, demand.keys()));
     let filter = if choice::STREAMED.contains(&kind) && hashes.len() > keys::FEW {
         build_in_parts(kind, demand, keys.seed, &hashes)?

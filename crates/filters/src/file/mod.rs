@@ -1,22 +1,32 @@
 //! Filter files: one versioned, little-endian format for every filter.
 
 mod codec;
+mod exceptions;
+mod matching;
 
 pub(crate) use codec::{Reader, Stored, Writer};
 
 use crate::{AnyFilter, Demand, Filter, KeyCount, KeyForm, Kind, Seed, Tuning};
 use atomic_write_file::AtomicWriteFile;
+use exceptions::Exceptions;
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// The high bit and the line ending show when a transfer has treated the file as text.
 const MAGIC: [u8; 8] = *b"\x89FLAB\r\n\x1a";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 const HEADER_BYTES: u64 = 56;
 
 /// A code in the file is an index into one of these.
-const KEY_FORMS: [KeyForm; 3] = [KeyForm::Raw, KeyForm::Trimmed, KeyForm::Host];
+const KEY_FORMS: [KeyForm; 6] = [
+    KeyForm::Raw,
+    KeyForm::Trimmed,
+    KeyForm::Host,
+    KeyForm::WebHost,
+    KeyForm::Domain,
+    KeyForm::Lower,
+];
 const TUNINGS: [Tuning; 3] = [Tuning::Smallest, Tuning::Aligned, Tuning::Roomy];
 
 /// Why a filter file could not be read.
@@ -30,7 +40,7 @@ pub enum FileError {
     #[error("it is not a filter file; make one with `filterlab build`")]
     Foreign,
     /// A later release wrote it.
-    #[error("it has format {0}, and this release reads format {VERSION}; upgrade filterlab")]
+    #[error("it has format {0}, and this release reads formats up to {VERSION}; upgrade filterlab")]
     Newer(u32),
     /// It ends early.
     #[error("it is cut short, at {found} bytes of at least {expected}; copy or build it again")]
@@ -51,6 +61,7 @@ pub struct FilterFile {
     filter: AnyFilter,
     keys: KeyCount,
     key_form: KeyForm,
+    exceptions: Exceptions,
 }
 
 impl FilterFile {
@@ -68,6 +79,7 @@ impl FilterFile {
             keys: filter.keys(),
             filter,
             key_form: KeyForm::Raw,
+            exceptions: Exceptions::default(),
         }
     }
 
@@ -98,7 +110,7 @@ impl FilterFile {
         }
     }
 
-    /// The filter. Give it keys in the file's [`key_form`](Self::key_form).
+    /// The filter alone, without the key form and the exceptions of [`contains`](Self::contains).
     ///
     /// ```
     /// # use filterlab_filters::{prelude::*, *};
@@ -155,7 +167,34 @@ impl FilterFile {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn expected_fpr(&self) -> f64 {
-        self.filter.fpr_at(self.keys.get())
+        let rate = self.filter.fpr_at(self.keys.get());
+        let probes = self.key_form.probes()
+            + u32::from(self.key_form == KeyForm::Domain && self.exceptions.top_level.is_none());
+        (0..probes).fold(0.0, |any, _| any + (1.0 - any) * rate)
+    }
+
+    /// The rate that it was built for: the filter's target, times the key form's probes.
+    ///
+    /// ```
+    /// # use filterlab_filters::prelude::*;
+    /// assert_eq!(FilterFile::new(Bloom::from_keys(["a"], 0.01).unwrap()).target_fpr(), 0.01);
+    /// ```
+    pub fn target_fpr(&self) -> f64 {
+        self.filter.demand().target() * f64::from(self.key_form.probes())
+    }
+
+    /// The format that it is saved in: the oldest that can hold it.
+    ///
+    /// ```
+    /// # use filterlab_filters::prelude::*;
+    /// assert_eq!(FilterFile::new(Bloom::from_keys(["a"], 0.01).unwrap()).format(), 1);
+    /// ```
+    pub fn format(&self) -> u32 {
+        if KEY_FORMS[..3].contains(&self.key_form) && self.exceptions.is_empty() {
+            1
+        } else {
+            2
+        }
     }
 
     /// Writes the file atomically: after a failure or a kill, the old one is whole.
@@ -170,10 +209,7 @@ impl FilterFile {
     /// ```
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         // Renaming over a link or a device would replace it, not write to it.
-        let path = path
-            .as_ref()
-            .canonicalize()
-            .unwrap_or_else(|_| path.as_ref().into());
+        let path = follow_links(path.as_ref())?;
         if path.exists() && !path.is_file() {
             return Err(io::Error::other(
                 "it is not a regular file; give the name of one",
@@ -245,12 +281,12 @@ impl FilterFile {
     }
 
     fn write(&self, out: Option<&mut dyn Write>, length: u64) -> (u64, io::Result<()>) {
-        fn code<T: PartialEq>(all: [T; 3], value: T) -> u8 {
+        fn code<T: PartialEq, const N: usize>(all: [T; N], value: T) -> u8 {
             all.iter().take_while(|&other| *other != value).count() as u8
         }
         let (mut out, demand) = (Writer::new(out), self.filter.demand());
         out.bytes(&MAGIC);
-        out.bytes(&VERSION.to_le_bytes());
+        out.bytes(&self.format().to_le_bytes());
         out.bytes(&[
             self.filter.kind() as u8,
             code(KEY_FORMS, self.key_form),
@@ -265,12 +301,15 @@ impl FilterFile {
             self.keys.get(),
         ]);
         self.filter.write(&mut out);
+        if self.format() > 1 {
+            self.exceptions.write(&mut out);
+        }
         out.finish()
     }
 
     fn read(input: &mut dyn Read, found: u64) -> Result<Self, FileError> {
         let mut input = Reader::new(input, found);
-        let [kind, key_form, tuning, exact] = Self::read_start(&mut input, found)?;
+        let (version, [kind, key_form, tuning, exact]) = Self::read_start(&mut input, found)?;
         let kind = Kind::ALL
             .into_iter()
             .find(|&known| known as u8 == kind)
@@ -297,16 +336,21 @@ impl FilterFile {
             KeyCount::Estimated(keys)
         };
         let filter = AnyFilter::read(kind, &mut input, demand.tuned(tuning), seed)?;
+        let exceptions = match version {
+            1 => Exceptions::default(),
+            _ => Exceptions::read(&mut input)?,
+        };
         input.finish()?;
         Ok(Self {
             filter,
             keys,
             key_form,
+            exceptions,
         })
     }
 
-    /// Checks the magic, the version and the length, and returns the four codes between them.
-    fn read_start(input: &mut Reader, found: u64) -> Result<[u8; 4], FileError> {
+    /// Checks the magic, the version and the length, and returns the version and the four codes.
+    fn read_start(input: &mut Reader, found: u64) -> Result<(u32, [u8; 4]), FileError> {
         let mut magic = MAGIC;
         input.bytes(&mut magic[..found.min(8) as usize])?;
         if magic != MAGIC || found == 0 {
@@ -320,14 +364,29 @@ impl FilterFile {
         }
         let (mut version, mut codes) = ([0; 4], [0; 4]);
         input.bytes(&mut version)?;
-        match u32::from_le_bytes(version) {
-            VERSION => input.bytes(&mut codes)?,
+        let version = u32::from_le_bytes(version);
+        match version {
+            1..=VERSION => input.bytes(&mut codes)?,
             0 => return Err(FileError::Damaged("format version")),
             newer => return Err(FileError::Newer(newer)),
         }
         match input.number("length", found..=u64::MAX)? {
             expected if expected > found => Err(FileError::Cut { expected, found }),
-            _ => Ok(codes),
+            _ => Ok((version, codes)),
         }
     }
+}
+
+/// Where a chain of symbolic links ends, whether or not a file is there yet.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..40 {
+        match path.read_link() {
+            Ok(target) => path = path.parent().unwrap_or(&path).join(target),
+            Err(_) => return Ok(path),
+        }
+    }
+    Err(io::Error::other(
+        "its symbolic links form a loop; give another name",
+    ))
 }

@@ -99,10 +99,10 @@ fn any_changed_byte_or_cut_is_refused_with_the_cause() {
             }
         }
         let mut newer = whole.clone();
-        newer[8] = 2;
+        newer[8] = 3;
         assert!(matches!(
             FilterFile::from_bytes(&newer),
-            Err(FileError::Newer(2))
+            Err(FileError::Newer(3))
         ));
         assert!(matches!(
             FilterFile::from_bytes(&[&whole[..], b"\n"].concat()),

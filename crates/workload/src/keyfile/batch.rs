@@ -1,7 +1,6 @@
 //! The keys of one block of input, left where they were read.
 
 use filterlab_filters::KeyForm;
-use std::borrow::Cow;
 
 /// Some of a file's keys, in order. None holds a line feed.
 #[derive(Clone, Debug, Default)]
@@ -9,26 +8,12 @@ pub struct Batch {
     pub(super) block: Vec<u8>,
     pub(super) found: Found,
     pub(super) form: KeyForm,
+    /// How many keys [`for_each_key`](Self::for_each_key) has found to have no host.
+    pub(super) hostless: u64,
 }
 
 impl Batch {
-    /// How many keys there are.
-    pub fn len(&self) -> usize {
-        self.found.spans.len()
-    }
-
-    /// Whether there are none.
-    pub fn is_empty(&self) -> bool {
-        self.len() == 0
-    }
-
-    /// The keys in the form that was asked for: what a filter hashes.
-    #[inline]
-    pub fn keys(&self) -> impl ExactSizeIterator<Item = Cow<'_, [u8]>> {
-        self.as_written().map(|key| self.form.apply(key))
-    }
-
-    /// The same keys as the user knows them: not reduced to their hosts.
+    /// The keys as the user knows them, not yet in their key form.
     #[inline]
     pub fn as_written(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         self.found.spans.iter().map(|&(start, end)| {
@@ -39,23 +24,34 @@ impl Batch {
             }
         })
     }
+
+    /// Gives `visit` each key in its key form, to be stored.
+    #[inline]
+    pub fn for_each_key(&mut self, mut visit: impl FnMut(&[u8])) {
+        let mut hostless = 0;
+        match self.form {
+            KeyForm::Raw | KeyForm::Trimmed => self.as_written().for_each(visit),
+            KeyForm::WebHost | KeyForm::Domain => self.as_written().for_each(|key| {
+                let host = KeyForm::host(key);
+                hostless += u64::from(host.is_none());
+                visit(host.as_deref().unwrap_or(key));
+            }),
+            form => self.as_written().for_each(|key| visit(&form.apply(key))),
+        }
+        self.hostless = hostless;
+    }
 }
 
 /// Where a batch's keys are.
 #[derive(Clone, Debug, Default)]
 pub struct Found {
     /// Offsets into the block, followed by `copies`.
-    spans: Vec<(u32, u32)>,
+    pub spans: Vec<(u32, u32)>,
     /// The keys that are not in the block as they stand, such as unquoted ones.
-    copies: Vec<u8>,
+    pub copies: Vec<u8>,
 }
 
 impl Found {
-    pub fn clear(&mut self) {
-        self.spans.clear();
-        self.copies.clear();
-    }
-
     /// Adds `key`, with no copy if it is a part of `block`.
     #[inline]
     pub fn push(&mut self, block: &[u8], key: &[u8]) {

@@ -2,8 +2,8 @@
 
 use super::Error;
 use encoding_rs_io::DecodeReaderBytes;
-use flate2::read::MultiGzDecoder;
-use std::io::{self, Cursor, Read};
+use flate2::bufread::GzDecoder;
+use std::io::{self, BufRead, BufReader, Cursor, Read};
 
 type Stream = Box<dyn Read + Send>;
 
@@ -21,6 +21,7 @@ const AS_CSV: &str = "save the sheet as CSV, or unpack the archive, and read tha
 const UNPACK: &str =
     "unpack it, or pipe it through its decompressor; gzip and zstd are read as they are";
 const EXPORT: &str = "export the keys as text or CSV and read that";
+const NAME_KEYS: &str = "name the key files, or unite filters with `filterlab merge`";
 const UTF32: Signature = Foreign("UTF-32 text", "save it as UTF-8");
 
 /// None holds a line end, so waiting for the rest of one never holds back a whole line.
@@ -32,17 +33,12 @@ const SIGNATURES: &[(&[u8], Signature)] = &[
     (b"\0\0\xfe\xff", UTF32),
     (b"\xff\xfe", Utf16),
     (b"\xfe\xff", Utf16),
-    (
-        b"PK\x03\x04",
-        Foreign("a spreadsheet or a zip archive", AS_CSV),
-    ),
-    (
-        b"\xd0\xcf\x11\xe0",
-        Foreign("a spreadsheet or another Office file", EXPORT),
-    ),
+    (b"PK\x03\x04", Foreign("a spreadsheet or a zip", AS_CSV)),
+    (b"\xd0\xcf\x11\xe0", Foreign("an Office file", EXPORT)),
     (b"\xfd7zXZ", Foreign("compressed with xz", UNPACK)),
     (b"BZh91AY&SY", Foreign("compressed with bzip2", UNPACK)),
     (b"7z\xbc\xaf", Foreign("a 7-Zip archive", UNPACK)),
+    (b"\x89FLAB", Foreign("a filter file", NAME_KEYS)),
     (b"%PDF-", Foreign("a PDF document", EXPORT)),
     (b"{\\rtf1", Foreign("rich text", EXPORT)),
     (b"PAR1\x15", Foreign("a Parquet file", EXPORT)),
@@ -53,7 +49,7 @@ const SIGNATURES: &[(&[u8], Signature)] = &[
 pub struct Text {
     stream: Stream,
     pub compression: Option<&'static str>,
-    pub utf16: bool,
+    pub encoding: Option<&'static str>,
 }
 
 impl Text {
@@ -62,28 +58,24 @@ impl Text {
         let mut text = Self {
             stream,
             compression: None,
-            utf16: false,
+            encoding: None,
         };
         let mut signature = text.peek()?;
-        if let Some(compression @ (Gzip | Zstd)) = signature {
-            (text.stream, text.compression) = match compression {
-                Gzip => (
-                    Box::new(MultiGzDecoder::new(text.stream)) as Stream,
-                    Some("gzip"),
-                ),
-                _ => (
-                    Box::new(zstd::Decoder::new(text.stream)?) as Stream,
-                    Some("zstd"),
-                ),
-            };
+        if let Some(Gzip) = signature {
+            let member = GzDecoder::new(BufReader::with_capacity(32 << 10, text.stream));
+            (text.stream, text.compression) = (Box::new(Members(Some(member))), Some("gzip"));
+            signature = text.peek()?;
+        } else if let Some(Zstd) = signature {
+            (text.stream, text.compression) =
+                (Box::new(zstd::Decoder::new(text.stream)?), Some("zstd"));
             signature = text.peek()?;
         }
         match signature {
             _ if raw => {}
-            Some(Foreign(what, remedy)) => return Err(Error::Foreign { what, remedy }),
+            Some(Foreign(what, remedy)) => return Err(Error::Foreign(what, remedy)),
             Some(Utf16) => {
                 text.stream = Box::new(DecodeReaderBytes::new(text.stream));
-                text.utf16 = true;
+                text.encoding = Some("UTF-16");
             }
             _ => {}
         }
@@ -95,8 +87,12 @@ impl Text {
         loop {
             return match (self.stream.read(buffer), self.compression) {
                 (Err(cause), _) if cause.kind() == io::ErrorKind::Interrupted => continue,
+                (Err(cause), Some("zstd")) if cause.to_string().contains("too much memory") => {
+                    let what = "compressed with a zstd window of over 128 MiB";
+                    Err(Error::Foreign(what, "unpack it with `zstd -dc --long=31`"))
+                }
                 (Err(cause), Some(compression)) if cause.raw_os_error().is_none() => {
-                    Err(Error::Damaged { compression, cause })
+                    Err(Error::Damaged(compression, cause))
                 }
                 (outcome, _) => Ok(outcome?),
             };
@@ -121,5 +117,34 @@ impl Text {
         let rest = std::mem::replace(&mut self.stream, Box::new(io::empty()));
         self.stream = Box::new(Cursor::new(head).chain(rest));
         Ok(found.map(|&(_, signature)| signature))
+    }
+}
+
+/// The members of a gzip file. Tapes and block devices pad them with zeros, which gzip ignores.
+struct Members(Option<GzDecoder<BufReader<Stream>>>);
+
+impl Read for Members {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        while let Some(member) = &mut self.0 {
+            let length = member.read(buffer)?;
+            if length > 0 {
+                return Ok(length);
+            }
+            let rest = member.get_mut().fill_buf()?;
+            match (
+                rest.len(),
+                rest.iter().take_while(|&&byte| byte == 0).count(),
+            ) {
+                (0, _) => self.0 = None,
+                (_, 0) => {
+                    self.0 = self
+                        .0
+                        .take()
+                        .map(|ended| GzDecoder::new(ended.into_inner()))
+                }
+                (_, zeros) => member.get_mut().consume(zeros),
+            }
+        }
+        Ok(0)
     }
 }

@@ -1,144 +1,86 @@
-//! JSON Lines: an object, a string or a whole number to a line.
+//! JSON Lines: an object, a string or a number to a line.
 
-use super::columns::{self, MAX_COLUMNS, Profile, is_named};
-use super::layout::{content, emit_value};
-use super::sample::Sample;
-use super::summary::quote;
+use super::columns::{self, Values};
 use super::{Column, Error};
-use serde::Deserialize;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
-use serde_json::Value;
-use std::borrow::Cow;
-use std::fmt;
+use serde_json::value::RawValue;
+use std::{borrow::Cow, fmt};
 
-/// The field that holds the keys, if the lines are objects.
-pub struct Field(Option<Vec<u8>>);
-
-impl Field {
-    /// The `wanted` field, or else the only one in the sample that can be meant.
-    pub fn choose(sample: &Sample, wanted: Option<&Column>) -> Result<Self, Error> {
-        let mut columns: Vec<Profile> = Vec::new();
-        for (number, line) in sample.content().filter(|(_, line)| line[0] == b'{') {
-            let mut add = |name: &[u8], value: Value| {
-                let is_it = |column: &Profile| {
-                    column
-                        .heading
-                        .as_deref()
-                        .is_some_and(|heading| is_named(heading, name))
-                };
-                let index = columns.iter().position(is_it).unwrap_or(columns.len());
-                if index == columns.len() && index < MAX_COLUMNS {
-                    columns.push(Profile::headed(name));
-                }
-                if let Some(column) = columns.get_mut(index) {
-                    column.add(
-                        value
-                            .as_str()
-                            .map_or_else(|| value.to_string(), str::to_owned)
-                            .as_bytes(),
-                    );
-                }
-            };
-            read_object(line, &|_| true, &mut add).map_err(|cause| invalid(number, &cause))?;
-        }
-        if columns.is_empty() && wanted.is_none() {
-            return Ok(Self(None));
-        }
-        let index = columns::choose(&columns, wanted)?;
-        Ok(Self(
-            columns
-                .into_iter()
-                .nth(index)
-                .and_then(|column| column.heading),
-        ))
-    }
-
-    /// Gives `emit` the key of line `number`, unless its field is missing or null.
-    pub fn parse(&self, number: u64, line: &[u8], emit: impl FnMut(&[u8])) -> Result<(), Error> {
-        let Some(line) = content(line) else {
-            return Ok(());
-        };
-        let mut key = Value::Null;
-        match &self.0 {
-            Some(field) if line[0] == b'{' => {
-                read_object(line, &|name| is_named(name, field), &mut |_, value| {
-                    key = value
-                })
-            }
-            _ => serde_json::from_slice(line).map(|value| key = value),
-        }
-        .map_err(|cause| invalid(number, &cause))?;
-        match key {
-            Value::Null => Ok(()),
-            Value::String(text) => emit_value(number, text.as_bytes(), emit),
-            // A float would not come back as it was written.
-            Value::Number(whole) if !whole.is_f64() => {
-                emit_value(number, whole.to_string().as_bytes(), emit)
-            }
-            _ => Err(Error::NotText { line: number }),
-        }
-    }
-
-    pub fn describe(&self) -> Option<String> {
-        self.0
-            .as_deref()
-            .map(|name| format!("field {}", quote(name)))
-    }
-}
-
-/// Whether at least half of the sample's lines are JSON objects.
-pub fn recognise(sample: &Sample) -> bool {
-    let objects = sample
-        .content()
-        .filter(|(_, line)| line[0] == b'{' && is_json(line))
-        .count();
-    objects > 0 && 2 * objects >= sample.content().count()
-}
-
-/// Whether the sample is one JSON document: an array, or an object over several lines.
-pub fn is_document(sample: &Sample) -> bool {
-    let mut lines = sample.content().map(|(_, line)| line);
-    let (Some(first), second) = (lines.next(), lines.next()) else {
-        return false;
+/// The name of the field that holds the keys, and the fields of the `first` line in words.
+pub fn settle(first: &[u8], wanted: Option<&Column>) -> Result<(Option<String>, String), Error> {
+    let mut fields: Vec<Values> = Vec::new();
+    // A malformed line is reported when its turn comes.
+    let _ = for_each_field(first, &|_| true, &mut |name, value| {
+        fields.push((Some(name.into()), vec![value.trim_matches('"').into()]));
+    });
+    let name = match wanted {
+        Some(Column::Name(name)) => Some(name.clone().into_bytes()),
+        _ if fields.is_empty() => None,
+        _ => fields[columns::choose(&fields, wanted)?].0.clone(),
     };
-    let is_inside = |line: &[u8]| matches!(line.trim_ascii_start(), [b'"' | b'{', ..]);
-    match (first, second) {
-        (b"[" | b"{" | b"[{", Some(second)) => is_inside(second),
-        ([b'[', rest @ ..], None) => is_inside(rest) && is_json(first),
-        _ => false,
+    let name = name.map(|name| String::from_utf8_lossy(&name).into());
+    Ok((
+        name,
+        format!(". Its first line has:{}", columns::list(&fields)),
+    ))
+}
+
+/// The value of `field` in a trimmed line, or nothing if it is missing or null. Other fields are
+/// not judged. A number is a key as it was written.
+pub fn read<'a>(number: u64, line: &'a [u8], field: Option<&str>) -> Result<Cow<'a, [u8]>, Error> {
+    // The parser sees one line at a time.
+    let invalid =
+        |cause: serde_json::Error| Error::Json(number, cause.to_string().replace("line 1 ", ""));
+    let (Some(field), [b'{', ..]) = (field, line) else {
+        serde_json::from_slice::<IgnoredAny>(line).map_err(invalid)?;
+        return text(line).ok_or(Error::NotText(number));
+    };
+    let inside = |name: &[u8]| field.as_bytes().strip_prefix(name);
+    let mut key = Ok(Cow::default());
+    let mut visit = |name: &[u8], value: &'a str| match field.get(name.len() + 1..) {
+        None => key = text(value.as_bytes()).ok_or(Error::NotText(number)),
+        inner if value.starts_with('{') => key = read(number, value.as_bytes(), inner),
+        _ => {}
+    };
+    let is_wanted = |name: &[u8]| matches!(inside(name), Some([] | [b'.', ..]));
+    for_each_field(line, &is_wanted, &mut visit).map_err(invalid)?;
+    key
+}
+
+/// The key in a valid JSON value.
+fn text(value: &[u8]) -> Option<Cow<'_, [u8]>> {
+    match value {
+        b"null" => Some(Cow::default()),
+        [b'"', text @ .., b'"'] if memchr::memchr(b'\\', text).is_none() => Some(text.into()),
+        [b'-' | b'0'..=b'9', ..] => Some(value.into()),
+        _ => Some(
+            serde_json::from_slice::<String>(value)
+                .ok()?
+                .into_bytes()
+                .into(),
+        ),
     }
 }
 
-fn is_json(line: &[u8]) -> bool {
-    serde_json::from_slice::<IgnoredAny>(line).is_ok()
-}
+type IsWanted<'a> = &'a dyn Fn(&[u8]) -> bool;
+type Visit<'a, 'de> = &'a mut dyn FnMut(&[u8], &'de str);
 
-fn invalid(line: u64, cause: &serde_json::Error) -> Error {
-    // The parser sees one line at a time.
-    let cause = cause.to_string().replace("at line 1 column", "at column");
-    Error::Json { line, cause }
-}
-
-/// Calls `take` with each field that is `wanted`, in order. The others are not built.
-fn read_object(
-    line: &[u8],
-    wanted: &dyn Fn(&[u8]) -> bool,
-    take: &mut dyn FnMut(&[u8], Value),
+fn for_each_field<'de>(
+    object: &'de [u8],
+    is_wanted: IsWanted,
+    visit: Visit<'_, 'de>,
 ) -> serde_json::Result<()> {
-    let mut parser = serde_json::Deserializer::from_slice(line);
-    parser.deserialize_map(Fields { wanted, take })?;
+    let mut parser = serde_json::Deserializer::from_slice(object);
+    parser.deserialize_map(Fields(is_wanted, visit))?;
     parser.end()
 }
 
-struct Fields<'a> {
-    wanted: &'a dyn Fn(&[u8]) -> bool,
-    take: &'a mut dyn FnMut(&[u8], Value),
-}
+struct Fields<'a, 'b, 'de>(IsWanted<'a>, Visit<'b, 'de>);
 
-#[derive(Deserialize)]
-struct Name<'a>(#[serde(borrow)] Cow<'a, str>);
+#[derive(serde::Deserialize)]
+struct Name<'a>(#[serde(borrow)] Cow<'a, [u8]>);
 
-impl<'de> Visitor<'de> for Fields<'_> {
+impl<'de> Visitor<'de> for Fields<'_, '_, 'de> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -147,11 +89,9 @@ impl<'de> Visitor<'de> for Fields<'_> {
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<(), A::Error> {
         while let Some(Name(name)) = fields.next_key()? {
-            let name = name.trim().as_bytes();
-            if (self.wanted)(name) {
-                (self.take)(name, fields.next_value()?);
-            } else {
-                fields.next_value::<IgnoredAny>()?;
+            match self.0(&name) {
+                true => self.1(&name, fields.next_value::<&RawValue>()?.get()),
+                false => _ = fields.next_value::<IgnoredAny>()?,
             }
         }
         Ok(())

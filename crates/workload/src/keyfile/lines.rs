@@ -10,44 +10,43 @@ use memchr::{memchr2, memrchr2};
 const FIRST_READ: usize = 16 << 10;
 const LARGEST_READ: usize = MAX_LINE / 2;
 
-/// Cuts text at LF, CRLF, CR CR LF and lone CR, or at LF alone if it is raw.
-pub struct Lines {
-    pub text: Text,
-    /// What ends a line besides LF.
-    other_end: u8,
-    /// The start of a line whose end has not been read.
-    unfinished: Vec<u8>,
-    /// Where the lines of the block at hand end.
-    ends: Vec<u32>,
-    read_size: usize,
-    ended: bool,
-    count: u64,
-    /// The CRs since the last line's text. They are one line end if an LF follows, else one each.
-    returns: u64,
+/// What ends a line besides LF.
+fn other_end(raw: bool) -> u8 {
+    if raw { b'\n' } else { b'\r' }
 }
 
-impl Lines {
+/// Cuts text into blocks of whole lines.
+pub struct Blocks {
+    pub text: Text,
+    pub raw: bool,
+    /// Whole lines to give out before any more are read.
+    pub held: Vec<u8>,
+    /// The start of a line whose end has not been read.
+    unfinished: Vec<u8>,
+    read_size: usize,
+    ended: bool,
+}
+
+impl Blocks {
     pub fn new(text: Text, raw: bool) -> Self {
         Self {
             text,
-            other_end: if raw { b'\n' } else { b'\r' },
+            raw,
+            held: Vec::new(),
             unfinished: Vec::new(),
-            ends: Vec::new(),
             read_size: FIRST_READ,
             ended: false,
-            count: 0,
-            returns: 0,
         }
     }
 
-    /// How many lines have been split off.
-    pub fn count(&self) -> u64 {
-        self.count + self.returns.saturating_sub(1)
-    }
-
     /// Puts whole lines at the start of `buffer`, as soon as one has arrived, and gives their
-    /// length: 0 at the end. The buffer never shrinks, so it is zeroed only once.
-    pub fn read_block(&mut self, buffer: &mut Vec<u8>) -> Result<usize, Error> {
+    /// length: 0 at the end. The buffer never shrinks, so it is zeroed only once. `line` is the
+    /// number of the first.
+    pub fn read(&mut self, buffer: &mut Vec<u8>, line: u64) -> Result<usize, Error> {
+        if !self.held.is_empty() {
+            *buffer = std::mem::take(&mut self.held);
+            return Ok(buffer.len());
+        }
         let mut filled = self.unfinished.len();
         grow(buffer, filled + 1);
         buffer[..filled].copy_from_slice(&self.unfinished);
@@ -60,21 +59,50 @@ impl Lines {
             if arrived == self.read_size {
                 self.read_size = LARGEST_READ.min(2 * arrived);
             }
-            let fresh = &buffer[filled..filled + arrived];
+            let (fresh, end) = (&buffer[filled..filled + arrived], other_end(self.raw));
             // Only the first line can be too long: the others are shorter than a read.
-            if filled + memchr2(b'\n', self.other_end, fresh).unwrap_or(arrived) > MAX_LINE {
-                let line = self.count() + 1;
-                return Err(Error::LongLine { line });
+            if filled + memchr2(b'\n', end, fresh).unwrap_or(arrived) > MAX_LINE {
+                return Err(Error::LongLine(line));
             }
-            if let Some(last) = memrchr2(b'\n', self.other_end, fresh) {
+            if let Some(last) = memrchr2(b'\n', end, fresh) {
                 self.unfinished.extend_from_slice(&fresh[last + 1..]);
                 return Ok(filled + last + 1);
             }
             filled += arrived;
             self.ended = arrived == 0;
         }
+        // The decoder puts a replacement character for half of one.
+        if self.text.encoding.is_some() && buffer[..filled].ends_with("\u{fffd}".as_bytes()) {
+            return Err(Error::CutCharacter(line));
+        }
         buffer[filled] = b'\n';
         Ok(if filled == 0 { 0 } else { filled + 1 })
+    }
+}
+
+/// Cuts blocks at LF, CRLF, CR CR LF and lone CR, or at LF alone if they are raw.
+pub struct Splitter {
+    other_end: u8,
+    /// Where the lines of the block at hand end.
+    ends: Vec<u32>,
+    count: u64,
+    /// The CRs since the last line's text. They are one line end if an LF follows, else one each.
+    returns: u64,
+}
+
+impl Splitter {
+    pub fn new(raw: bool) -> Self {
+        Self {
+            other_end: other_end(raw),
+            ends: Vec::new(),
+            count: 0,
+            returns: 0,
+        }
+    }
+
+    /// How many lines have been split off.
+    pub fn count(&self) -> u64 {
+        self.count + self.returns.saturating_sub(1)
     }
 
     /// Calls `visit` with the number and the text of each line of `block`.

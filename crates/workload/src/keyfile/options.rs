@@ -5,25 +5,32 @@ use std::fmt;
 use std::num::NonZeroUsize;
 use std::str::FromStr;
 
-/// How to read a key file. The default works out the format and the column, and trims keys.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// How to read a key file.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Options {
-    /// The format, or `None` to tell it from the first lines and the name.
+    /// The format, or `None` to take it from the other options, the name or a known header.
     pub format: Option<Format>,
     /// The column or JSON field that holds the keys, or `None` to find it.
     pub column: Option<Column>,
-    /// What [`Batch::keys`](super::Batch::keys) does to each key.
-    pub form: KeyForm,
+    /// What separates a table's cells, or `None` for a comma, a semicolon or a tab.
+    pub separator: Option<Separator>,
+    /// Whether to skip and count malformed rows, where they would stop the reading.
+    pub lenient: bool,
+    /// What the keys are for.
+    pub purpose: Purpose,
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            format: None,
-            column: None,
-            form: KeyForm::Trimmed,
-        }
-    }
+/// What keys are read for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    /// To be stored or measured: trimmed, or in the form that a blocklist implies. A list that is
+    /// plainly something else is refused.
+    #[default]
+    Store,
+    /// The same, in a form that is settled.
+    StoreAs(KeyForm),
+    /// To be looked up in a filter of this form. A list is taken as it comes.
+    Query(KeyForm),
 }
 
 /// The format of a key file.
@@ -35,11 +42,11 @@ pub enum Format {
     Raw,
     /// A table whose cells are separated by commas, semicolons or tabs.
     Csv,
-    /// A table whose cells are separated by tabs.
+    /// A table whose cells are separated by tabs, and never quoted.
     Tsv,
     /// A JSON object, string or whole number to a line.
     Jsonl,
-    /// An address and its names to a line.
+    /// A blocklist, such as a hosts file.
     Hosts,
 }
 
@@ -47,9 +54,16 @@ impl Format {
     /// Every format's name, as `from_str` takes it.
     pub const NAMES: [&str; 6] = ["list", "raw", "csv", "tsv", "jsonl", "hosts"];
 
-    /// Whether a [`Column`] means anything in this format.
-    pub fn has_columns(self) -> bool {
-        matches!(self, Self::Csv | Self::Tsv | Self::Jsonl)
+    /// The format that a file's name declares.
+    pub fn of_file(name: &str) -> Option<Self> {
+        let name = name.to_ascii_lowercase();
+        let mut endings = name.split_once('.')?.1.rsplit('.');
+        match endings.find(|ending| !["gz", "zst", "zstd"].contains(ending))? {
+            "csv" => Some(Self::Csv),
+            "tsv" | "tab" => Some(Self::Tsv),
+            "jsonl" | "ndjson" | "json" => Some(Self::Jsonl),
+            _ => None,
+        }
     }
 }
 
@@ -57,22 +71,16 @@ impl FromStr for Format {
     type Err = OptionError;
 
     fn from_str(name: &str) -> Result<Self, OptionError> {
-        match name {
-            "list" => Ok(Self::List),
-            "raw" => Ok(Self::Raw),
-            "csv" => Ok(Self::Csv),
-            "tsv" => Ok(Self::Tsv),
-            "jsonl" => Ok(Self::Jsonl),
-            "hosts" => Ok(Self::Hosts),
-            _ => Err(OptionError::Format),
-        }
+        use Format::*;
+        let at = Self::NAMES.iter().position(|known| *known == name);
+        Ok([List, Raw, Csv, Tsv, Jsonl, Hosts][at.ok_or(OptionError::Format)?])
     }
 }
 
 /// A column of a table, or a field of a JSON object.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Column {
-    /// By its heading, in any letter case.
+    /// By its heading, in any letter case; or by a JSON field's exact name, `a.b` if it is nested.
     Name(String),
     /// By its place, from 1.
     Number(NonZeroUsize),
@@ -102,7 +110,24 @@ impl fmt::Display for Column {
     }
 }
 
-/// Text that is not a [`Format`] or a [`Column`].
+/// The ASCII character between a table's cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Separator(pub u8);
+
+impl FromStr for Separator {
+    type Err = OptionError;
+
+    fn from_str(text: &str) -> Result<Self, OptionError> {
+        match text.as_bytes() {
+            b"tab" | b"\\t" => Ok(Self(b'\t')),
+            b"space" => Ok(Self(b' ')),
+            &[byte] if !b"\"\r\n".contains(&byte) => Ok(Self(byte)),
+            _ => Err(OptionError::Separator),
+        }
+    }
+}
+
+/// Text that is not a [`Format`], a [`Column`] or a [`Separator`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum OptionError {
     /// Not one of [`Format::NAMES`].
@@ -111,4 +136,7 @@ pub enum OptionError {
     /// Empty, or a number that no column has.
     #[error("expected a column's heading, or its number from 1")]
     Column,
+    /// Not one character that can stand between cells.
+    #[error("expected one ASCII character other than a quote, or `tab` or `space`")]
+    Separator,
 }

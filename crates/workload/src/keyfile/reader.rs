@@ -1,166 +1,182 @@
 //! Streams a key file's keys in batches.
 
 use super::decode::Text;
-use super::detect::Detector;
-use super::lines::Lines;
-use super::parser::Parser;
-use super::{Batch, Error, Format, Options, Summary};
-use crate::KeyList;
-use std::fs::File;
+use super::layout::Layout;
+use super::lines::{Blocks, Splitter};
+use super::opening::Opening;
+use super::text::content;
+use super::{Batch, Error, Format, Options, Reason, Summary, parse};
+use crate::{KeyList, blocklist};
+use filterlab_filters::KeyForm;
 use std::io::{self, Read};
-use std::path::Path;
-use std::sync::mpsc;
-use std::thread;
+use std::{fs::File, path::Path, sync::mpsc, thread};
 
 /// How many batches may wait between the reading thread and the one that uses them.
 const QUEUE: usize = 6;
 
 /// Reads one key file, in bounded memory.
 pub struct KeyReader {
-    name: String,
-    lines: Lines,
-    parser: Parser,
-    /// Whether more input may be a long time coming.
-    may_stall: bool,
-    /// Whether to give out keys before the sample is full.
-    eager: bool,
-    keys: u64,
-    first_key: Option<Vec<u8>>,
-    /// An error that waits until the keys before it are given out.
-    failure: Option<Error>,
+    blocks: Blocks,
+    layout: Layout,
+    lenient: bool,
+    summary: Summary,
 }
 
 impl KeyReader {
     /// Opens the file at `path`; `-` is standard input.
-    pub fn open(path: &Path, options: Options) -> Result<Self, Error> {
+    pub fn open(path: &Path, options: &Options) -> Result<Self, Error> {
         if path == Path::new("-") {
             return Self::new(io::stdin(), "standard input", options);
         }
-        let file = File::open(path)?;
-        let may_stall = !file.metadata()?.is_file();
-        let reader = Self::new(file, &path.to_string_lossy(), options)?;
-        Ok(Self {
-            may_stall,
-            ..reader
-        })
+        Self::new(File::open(path)?, &path.to_string_lossy(), options)
     }
 
-    /// Reads `input`. The ending of its `name` is a hint at the format.
+    /// Reads as much of `input` as settles its layout. The ending of `name` may declare a format.
     pub fn new(
         input: impl Read + Send + 'static,
         name: &str,
-        options: Options,
+        options: &Options,
     ) -> Result<Self, Error> {
         let raw = options.format == Some(Format::Raw);
+        let mut opening = Opening::new(Blocks::new(Text::new(Box::new(input), raw)?, raw));
+        let (layout, form) = Layout::settle(name, options, &mut opening)?;
+        let (blocks, column) = (opening.rewind(), layout.column());
+        let (packing, encoding) = (blocks.text.compression, blocks.text.encoding);
+        let details = [Some(layout.name()), packing, encoding, column.as_deref()];
+        let details = Vec::from_iter(details.into_iter().flatten()).join(", ");
+        let mut summary = Summary::default();
+        (summary.source, summary.form) = (format!("{name}: {details}"), form);
         Ok(Self {
-            name: name.to_owned(),
-            lines: Lines::new(Text::new(Box::new(input), raw)?, raw),
-            parser: Parser::new(Detector::new(name, options)),
-            may_stall: true,
-            eager: false,
-            keys: 0,
-            first_key: None,
-            failure: None,
+            blocks,
+            layout,
+            lenient: options.lenient,
+            summary,
         })
     }
 
-    /// Reads queries to a filter. Each line of a pipe is given out as it arrives, in the format
-    /// that the lines so far suggest. Lines that all pass `may_contain` as they stand are a list,
-    /// whatever they look like, so a key such as `1,example.com` is found again.
-    pub fn for_queries(mut self, may_contain: impl Fn(&[u8]) -> bool + Send + 'static) -> Self {
-        self.eager = self.may_stall;
-        self.parser.detector.is_known = Some(Box::new(may_contain));
-        self
+    /// The key form: the one that was asked for, or that a blocklist implies.
+    pub fn form(&self) -> KeyForm {
+        self.summary.form
     }
 
-    /// Replaces the keys of `batch` with the next ones. Gives `false` at the end.
-    pub fn next_batch(&mut self, batch: &mut Batch) -> Result<bool, Error> {
-        batch.found.clear();
-        batch.form = self.parser.detector.options.form;
-        while batch.is_empty() {
-            if let Some(error) = self.failure.take() {
-                return Err(error);
-            }
-            match self.read_block(batch) {
-                Ok(false) if batch.is_empty() => return Ok(false),
-                outcome => self.failure = outcome.err(),
-            }
-        }
-        if self.keys == 0 {
-            self.first_key = batch.keys().next().map(Vec::from);
-        }
-        self.keys += batch.len() as u64;
-        Ok(true)
-    }
-
-    /// Adds the keys of one block to `batch`. Gives `false` at the end.
-    fn read_block(&mut self, batch: &mut Batch) -> Result<bool, Error> {
-        let length = self.lines.read_block(&mut batch.block)?;
-        let Batch { block, found, .. } = batch;
-        let (block, parser) = (&block[..], &mut self.parser);
-        let mut emit = |key: &[u8]| found.push(block, key);
-        self.lines.split(&block[..length], |number, line| {
-            parser.push(number, line, &mut emit)
-        })?;
-        if length == 0 {
-            parser.finish(&mut emit)?;
-        } else if self.eager {
-            parser.catch_up(&mut emit)?;
-        }
-        Ok(length > 0)
-    }
-
-    /// How the input has been read so far.
-    pub fn summary(&self) -> Summary {
-        let (format, column) = self.parser.layout.describe();
-        Summary {
-            name: self.name.clone(),
-            compression: self.lines.text.compression,
-            utf16: self.lines.text.utf16,
-            format,
-            column,
-            keys: self.keys,
-            skipped_lines: self.lines.count() - self.parser.lines_with_keys,
-            first_key: self.first_key.clone(),
-        }
-    }
-
-    /// Every key, in the form that was asked for.
-    pub fn read_all(mut self) -> Result<(KeyList, Summary), Error> {
-        let (mut keys, mut batch) = (KeyList::default(), Batch::default());
-        while self.next_batch(&mut batch)? {
-            batch.keys().for_each(|key| keys.push(&key));
-        }
-        Ok((keys, self.summary()))
-    }
-
-    /// Calls `visit` with each batch, while another thread reads ahead. The outer error is the
-    /// visitor's, and the inner one the file's.
-    pub fn for_each_batch<E>(
-        mut self,
-        mut visit: impl FnMut(&Batch) -> Result<(), E>,
-    ) -> Result<Result<Summary, Error>, E> {
-        let (send_full, full) = mpsc::sync_channel(QUEUE);
-        let (send_used, used) = mpsc::channel();
-        // Not scoped: a visitor that fails must not wait for a pipe's next line.
-        let reading = thread::Builder::new().spawn(move || {
-            loop {
-                let mut batch = used.try_recv().unwrap_or_default();
-                if !self.next_batch(&mut batch)? || send_full.send(batch).is_err() {
-                    return Ok(self.summary());
-                }
-            }
+    /// Every key, in its key form.
+    pub fn read_all(self) -> Result<(KeyList, Summary), Error> {
+        let mut keys = KeyList::default();
+        let Ok(summary) = self.for_each_batch(|batch| {
+            batch.for_each_key(|key| keys.push(key));
+            Ok::<(), std::convert::Infallible>(())
         });
-        let reading = match reading {
+        Ok((keys, summary?))
+    }
+
+    /// Calls `visit` with each batch as soon as it has arrived, while another thread reads ahead.
+    /// The outer error is the visitor's, and the inner one the file's.
+    pub fn for_each_batch<E>(
+        self,
+        mut visit: impl FnMut(&mut Batch) -> Result<(), E>,
+    ) -> Result<Result<Summary, Error>, E> {
+        let ((send_full, full), (send_used, used)) = (mpsc::sync_channel(QUEUE), mpsc::channel());
+        // Not scoped: a visitor that fails must not wait for a pipe's next line.
+        let reading = match thread::Builder::new().spawn(move || self.read(&used, &send_full)) {
             Ok(reading) => reading,
             Err(cause) => return Ok(Err(cause.into())),
         };
-        for batch in full {
-            visit(&batch)?;
+        let mut hostless = 0;
+        for mut batch in full {
+            visit(&mut batch)?;
+            hostless += std::mem::take(&mut batch.hostless);
             let _ = send_used.send(batch);
         }
-        Ok(reading
-            .join()
-            .unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        let outcome = reading.join();
+        let summary = outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        Ok(
+            summary.and_then(|summary| match 2 * hostless > summary.keys {
+                true => Err(Error::NoHosts),
+                false => Ok(Summary {
+                    hostless,
+                    ..summary
+                }),
+            }),
+        )
+    }
+
+    /// The keys before a faulty line are sent before its error is returned.
+    fn read(
+        mut self,
+        used: &mpsc::Receiver<Batch>,
+        full: &mpsc::SyncSender<Batch>,
+    ) -> Result<Summary, Error> {
+        let (mut splitter, mut keyed) = (Splitter::new(self.blocks.raw), 0);
+        loop {
+            let mut batch = used.try_recv().unwrap_or_default();
+            let length = self.blocks.read(&mut batch.block, splitter.count() + 1)?;
+            if length == 0 {
+                self.summary.skipped_lines = splitter.count() - keyed;
+                return self.finish(keyed);
+            }
+            let outcome = self.parse(&mut splitter, &mut batch, length);
+            if self.summary.keys == 0 {
+                let first = batch.as_written().next();
+                self.summary.first_key = first.map(|key| self.summary.form.apply(key).into());
+            }
+            self.summary.keys += batch.found.spans.len() as u64;
+            batch.form = self.summary.form;
+            if full.send(batch).is_err() {
+                return Ok(self.summary);
+            }
+            keyed += outcome?;
+        }
+    }
+
+    /// Finds the keys in the start of the batch's block, and returns how many lines gave one.
+    fn parse(
+        &mut self,
+        splitter: &mut Splitter,
+        batch: &mut Batch,
+        length: usize,
+    ) -> Result<u64, Error> {
+        let Batch { block, found, .. } = batch;
+        let (text, mut keyed) = (&block[..length], 0);
+        found.spans.clear();
+        found.copies.clear();
+        if matches!(self.layout, Layout::List)
+            || matches!(self.layout, Layout::Names) && !blocklist::may_have_rules(text)
+        {
+            splitter.split(text, |_, line| {
+                content(line)
+                    .into_iter()
+                    .for_each(|key| found.push(block, key));
+                Ok(())
+            })?;
+            return Ok(found.spans.len() as u64);
+        }
+        splitter.split(text, |number, line| {
+            let (before, emit) = (found.spans.len(), |key: &[u8]| found.push(block, key));
+            match parse::line(&mut self.layout, &mut self.summary, number, line, emit) {
+                Ok(()) => keyed += u64::from(found.spans.len() > before),
+                Err(error) if self.lenient && error.is_one_row() => {
+                    self.summary.count(Reason::Malformed, number)
+                }
+                Err(error) => return Err(error),
+            }
+            Ok(())
+        })?;
+        Ok(keyed)
+    }
+
+    /// Judges the input as a whole, of which `keyed` lines gave a key.
+    fn finish(self, keyed: u64) -> Result<Summary, Error> {
+        let fields = match &self.layout {
+            Layout::Table(table) => table.rows.finish().map(|()| "")?,
+            Layout::Jsonl(_, fields) => fields,
+            _ => "",
+        };
+        match self.summary.counted[Reason::Empty as usize] {
+            (empty, line) if empty > keyed && !self.lenient => {
+                let column = self.layout.column().unwrap_or_else(|| "them".into());
+                Err(Error::MostlyEmpty(column, line, fields.into()))
+            }
+            _ => Ok(self.summary),
+        }
     }
 }

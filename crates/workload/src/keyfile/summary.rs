@@ -1,55 +1,77 @@
 //! The one line that says how a key file was read.
 
-use super::Format;
-use bstr::ByteSlice;
+use super::text::quote;
+use crate::KeyList;
+use filterlab_filters::KeyForm;
 use filterlab_records::Count;
 use std::fmt;
 
+/// Why a line is counted apart, in the order of [`REASONS`].
+#[derive(Clone, Copy)]
+pub enum Reason {
+    Empty,
+    Malformed,
+    Partial,
+    Exception,
+    Subdomains,
+}
+
+const REASONS: [(&str, &str); 5] = [
+    ("row", "with an empty cell"),
+    ("row", "malformed"),
+    ("rule", "naming no whole domain"),
+    ("rule", "making an exception"),
+    ("rule", "covering subdomains"),
+];
+
 /// How a key file was read. Shown as one line.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
-    /// The file's name.
-    pub name: String,
-    /// `gzip` or `zstd`.
-    pub compression: Option<&'static str>,
-    /// Whether the text was UTF-16.
-    pub utf16: bool,
-    /// The format that it was read in.
-    pub format: Format,
-    /// The column or field that was taken, in words.
-    pub column: Option<String>,
+    /// The file's name, format, compression, encoding and key column, in words.
+    pub(super) source: String,
+    pub(super) form: KeyForm,
     /// How many keys were read, repeats included.
     pub keys: u64,
     /// How many lines gave no key.
     pub skipped_lines: u64,
-    /// The first key, in the form that was asked for.
-    pub first_key: Option<Vec<u8>>,
+    /// For each reason, how many lines had it, and the number of the first.
+    pub(super) counted: [(u64, u64); REASONS.len()],
+    pub(super) hostless: u64,
+    /// The names that a blocklist exempts.
+    pub exceptions: KeyList,
+    pub(super) first_key: Option<Vec<u8>>,
+}
+
+impl Summary {
+    pub(super) fn count(&mut self, reason: Reason, line: u64) {
+        let (count, first) = &mut self.counted[reason as usize];
+        (*count, *first) = (*count + 1, if *count == 0 { line } else { *first });
+    }
+
+    /// Whether any rule covers the subdomains of its names.
+    pub fn covers_subdomains(&self) -> bool {
+        self.counted[Reason::Subdomains as usize].0 > 0
+    }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let format = match self.format {
-            Format::List => "list",
-            Format::Raw => "raw lines",
-            Format::Csv => "CSV",
-            Format::Tsv => "TSV",
-            Format::Jsonl => "JSON Lines",
-            Format::Hosts => "hosts file",
-        };
-        write!(f, "{}: {format}", self.name)?;
-        let encoding = self.utf16.then_some("UTF-16");
-        for detail in [self.compression, encoding, self.column.as_deref()]
-            .iter()
-            .flatten()
-        {
-            write!(f, ", {detail}")?;
-        }
+        let (keys, lines) = (counted(self.keys, "key"), self.skipped_lines);
         write!(
             f,
-            ", {}, {} skipped",
-            counted(self.keys, "key"),
-            counted(self.skipped_lines, "line")
+            "{}, {keys}, {} skipped",
+            self.source,
+            counted(lines, "line")
         )?;
+        let hostless = (self.hostless, ("key", "with no host kept whole"));
+        let reasons = self
+            .counted
+            .map(|(count, _)| count)
+            .into_iter()
+            .zip(REASONS);
+        for (count, (noun, detail)) in reasons.chain([hostless]).filter(|(count, _)| *count > 0) {
+            write!(f, ", {} {detail}", counted(count, noun))?;
+        }
         match &self.first_key {
             Some(key) => write!(f, ", first key {}", quote(key)),
             None => Ok(()),
@@ -57,18 +79,7 @@ impl fmt::Display for Summary {
     }
 }
 
-fn counted(count: u64, noun: &str) -> String {
-    format!(
-        "{} {noun}{}",
-        Count(count),
-        if count == 1 { "" } else { "s" }
-    )
-}
-
-/// A user's text for a message: short, in quotes, and with nothing that a terminal would act on.
-pub fn quote(text: &[u8]) -> String {
-    match text.char_indices().nth(100) {
-        Some((cut, ..)) => format!("{:?}...", text[..cut].as_bstr()),
-        None => format!("{:?}", text.as_bstr()),
-    }
+pub fn counted(count: u64, noun: &str) -> String {
+    let plural = if count == 1 { "" } else { "s" };
+    format!("{} {noun}{plural}", Count(count))
 }

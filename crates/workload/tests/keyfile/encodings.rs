@@ -49,9 +49,9 @@ fn a_cut_archive_is_refused() {
     for packed in [gzip, zstd].map(|pack| pack(KEYS.join("\n").as_bytes())) {
         for length in 4..packed.len() {
             let input = Cursor::new(packed[..length].to_vec());
-            let outcome = KeyReader::new(input, "keys", auto()).and_then(KeyReader::read_all);
+            let outcome = KeyReader::new(input, "keys", &auto()).and_then(KeyReader::read_all);
             assert!(
-                matches!(outcome, Err(Error::Damaged { .. })),
+                matches!(outcome, Err(Error::Damaged(..))),
                 "{length}: {outcome:?}"
             );
         }
@@ -94,9 +94,57 @@ fn a_line_over_a_mebibyte_is_refused_with_its_number() {
             &["line 4 ", "1 MiB"],
         );
     }
-    let endless = KeyReader::new(std::io::repeat(b'x'), "keys", auto()).unwrap();
-    assert!(matches!(
-        endless.read_all(),
-        Err(Error::LongLine { line: 1 })
-    ));
+    let endless = KeyReader::new(std::io::repeat(b'x'), "keys", &auto());
+    assert!(matches!(endless, Err(Error::LongLine(1))));
+}
+
+#[test]
+fn utf16_that_ends_inside_a_character_is_refused() {
+    let whole: Vec<u8> = "\u{feff}a\nb😀"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    assert_eq!(keys("keys", &whole), ["a", "b😀"]);
+    for cut in [1, 2, 3, 5] {
+        assert_refused(
+            "keys",
+            &whole[..whole.len() - cut],
+            auto(),
+            &["UTF-16", "line 2"],
+        );
+    }
+}
+
+#[test]
+fn zeros_after_a_gzip_member_are_padding() {
+    let padded = [gzip(b"a\n"), vec![0; 40_000], gzip(b"b\n"), vec![0; 512]];
+    assert_eq!(keys("keys", padded.concat()), ["a", "b"]);
+    let trailed = [gzip(b"a\n"), b"\0\0a second file".to_vec()].concat();
+    assert_refused("keys", trailed, auto(), &["damaged"]);
+}
+
+#[test]
+fn a_zstd_window_over_the_limit_is_named() {
+    let mut encoder = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    encoder.window_log(28).unwrap();
+    encoder.write_all(b"a\n").unwrap();
+    encoder.flush().unwrap();
+    assert_refused(
+        "keys",
+        encoder.finish().unwrap(),
+        auto(),
+        &["window", "--long"],
+    );
+}
+
+#[test]
+fn a_filter_file_is_no_key_file() {
+    use filterlab_filters::prelude::*;
+    let file = FilterFile::new(Xor::from_keys(["a"], 0.01).unwrap());
+    assert_refused(
+        "keys",
+        file.to_bytes(),
+        format(Format::List),
+        &["a filter file"],
+    );
 }

@@ -1,11 +1,14 @@
 //! The key-file reader, judged by the keys that it gives.
 
+mod blocklists;
 mod encodings;
 mod formats;
+mod round_trip;
 mod streams;
 mod tables;
 
-use filterlab_workload::keyfile::{Error, Format, KeyReader, Options, Summary};
+use filterlab_filters::KeyForm;
+use filterlab_workload::keyfile::{Error, Format, KeyReader, Options, Purpose, Summary};
 use std::io::{Cursor, Read};
 
 /// Gives its bytes a few at a time, as a pipe may.
@@ -26,7 +29,7 @@ fn read(
 ) -> Result<(Vec<Vec<u8>>, Summary), Error> {
     let [whole, pieces] = [usize::MAX, 1 + bytes.as_ref().len() / 1000].map(|piece| {
         let input = Trickle(Cursor::new(bytes.as_ref().to_vec()), piece);
-        let (keys, summary) = KeyReader::new(input, name, options.clone())?.read_all()?;
+        let (keys, summary) = KeyReader::new(input, name, &options)?.read_all()?;
         Ok::<_, Error>((keys.iter().map(Vec::from).collect(), summary))
     });
     assert_eq!(
@@ -57,6 +60,16 @@ fn assert_refused(name: &str, bytes: impl AsRef<[u8]>, options: Options, words: 
     }
 }
 
+/// The keys as a query gets them, up to any error.
+fn as_written(reader: KeyReader) -> (Vec<String>, Result<Summary, Error>) {
+    let mut keys = Vec::new();
+    let outcome = reader.for_each_batch(|batch| {
+        let mut written = batch.as_written();
+        written.try_for_each(|key| String::from_utf8(key.into()).map(|key| keys.push(key)))
+    });
+    (keys, outcome.unwrap())
+}
+
 fn auto() -> Options {
     Options::default()
 }
@@ -66,6 +79,22 @@ fn column(column: &str) -> Options {
         column: Some(column.parse().unwrap()),
         ..auto()
     }
+}
+
+fn purpose(purpose: Purpose) -> Options {
+    Options { purpose, ..auto() }
+}
+
+fn lenient(options: Options) -> Options {
+    Options {
+        lenient: true,
+        ..options
+    }
+}
+
+#[track_caller]
+fn summary(name: &str, text: &str, options: Options) -> String {
+    read(name, text, options).unwrap().1.to_string()
 }
 
 fn format(format: Format) -> Options {

@@ -1,7 +1,6 @@
 //! Long inputs, slow pipes and queries.
 
 use crate::*;
-use filterlab_workload::keyfile::Batch;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -15,68 +14,56 @@ impl Read for Stalled {
 }
 
 /// The keys that a query gets from `lines`, arriving one by one, before it has to wait.
-fn answered(lines: &[&'static str], options: Options, known: &'static [&str]) -> Vec<String> {
+fn answered(lines: &[&'static str], options: Options) -> Vec<String> {
     let pipe = lines
         .iter()
         .rev()
         .fold(Box::new(Stalled) as Box<dyn Read + Send>, |rest, line| {
             Box::new(line.as_bytes().chain(rest))
         });
-    let mut reader = KeyReader::new(pipe, "pipe", options)
-        .unwrap()
-        .for_queries(|key| known.iter().any(|known| known.as_bytes() == key));
-    let (mut keys, mut batch) = (Vec::new(), Batch::default());
-    loop {
-        match reader.next_batch(&mut batch) {
-            Ok(true) => keys.extend(
-                batch
-                    .keys()
-                    .map(|key| String::from_utf8(key.into()).unwrap()),
-            ),
-            Err(Error::Io(_)) => return keys,
-            other => panic!("{other:?}"),
-        }
+    let (keys, outcome) = as_written(KeyReader::new(pipe, "pipe", &options).unwrap());
+    assert!(matches!(outcome, Err(Error::Io(_))), "{outcome:?}");
+    keys
+}
+
+fn query(options: Options) -> Options {
+    Options {
+        purpose: Purpose::Query(KeyForm::Trimmed),
+        ..options
     }
 }
 
 #[test]
 fn a_slow_pipe_is_answered_line_by_line() {
-    for lines in [
-        &["a.com\n"][..],
-        &["a.com\r"],
-        &["# note\n", "a.", "com\r", "\n"],
-        &["1,a.com\n"],
-        &["rank,domain\n", "1,a.com\n"],
-        &["0.0.0.0 a.com\n"],
-        &["{\"url\":\"a.com\"}\n"],
+    for (lines, options) in [
+        (&["a.com\n"][..], auto()),
+        (&["a.com\r"], auto()),
+        (&["# note\n", "a.", "com\r", "\n"], auto()),
+        (&["rank,domain\n", "1,a.com\n"], auto()),
+        (&["1,a.com\n"], column("2")),
+        (&["1,a.com\n"], format(Format::Csv)),
+        (&["Title\n", "n,site\n", "1,a.com\n"], column("site")),
+        (&["0.0.0.0 a.com\n"], format(Format::Hosts)),
+        (&["{\"url\":\"a.com\"}\n"], format(Format::Jsonl)),
+        (&["{\"url\":\"a.com\"}\n"], column("url")),
     ] {
-        assert_eq!(answered(lines, auto(), &[]), ["a.com"], "{lines:?}");
+        assert_eq!(answered(lines, query(options)), ["a.com"], "{lines:?}");
     }
-    assert_eq!(answered(&["P\n"], auto(), &[]), ["P"]);
-    assert_eq!(
-        answered(&["Title\n", "n,site\n", "1,x\n"], column("site"), &[]),
-        ["x"]
-    );
+    assert_eq!(answered(&["P\n"], query(auto())), ["P"]);
+    let hosts = purpose(Purpose::Query(KeyForm::Domain));
+    assert_eq!(answered(&["||a.com^\n"], hosts), ["a.com"]);
 }
 
 #[test]
-fn a_query_that_looks_like_a_row_loses_no_key() {
-    for key in [
-        &["1,a.com"],
-        &["url,title"],
-        &["0.0.0.0 a.com"],
-        &["{\"a\":1,\"b\":2}"],
-    ] {
-        assert_eq!(answered(&[key[0], "\n"], auto(), key), key);
+fn a_query_that_looks_like_a_row_is_a_key() {
+    for key in ["1,a.com", "0.0.0.0 a.com", "{\"url\":\"a\"}", "\"a.com\""] {
+        assert_eq!(answered(&[key, "\n", key, "\n"], query(auto())), [key, key]);
     }
     assert_eq!(
-        answered(&["1,a.com\n", "word\n"], auto(), &[]),
-        ["a.com", "word"]
-    );
-    assert_eq!(
-        answered(&["guest,host\n", "word\n"], auto(), &[]),
+        answered(&["guest,host\n", "word\n"], query(auto())),
         ["guest,host", "word"]
     );
+    assert_eq!(keys_with("pipe", "url,title", query(auto())), ["url,title"]);
 }
 
 #[test]
@@ -85,18 +72,8 @@ fn batches_keep_their_order_and_precede_an_error() {
         .map(|n| format!("https://example.com/{n}"))
         .collect();
     let text = format!("url,n\r\n{},1\r\n\"open", urls.join(",1\r\n"));
-    let mut read = Vec::new();
-    let outcome = KeyReader::new(Cursor::new(text), "keys", auto())
-        .unwrap()
-        .for_each_batch(|batch| {
-            batch
-                .as_written()
-                .try_for_each(|key| String::from_utf8(key.into()).map(|key| read.push(key)))
-        });
-    assert!(matches!(
-        outcome,
-        Ok(Err(Error::OpenQuote { line: 50_002 }))
-    ));
+    let (read, outcome) = as_written(KeyReader::new(Cursor::new(text), "keys", &auto()).unwrap());
+    assert!(matches!(outcome, Err(Error::OpenQuote(50_002))));
     assert!(read == urls);
 }
 
@@ -105,7 +82,7 @@ proptest! {
 
     #[test]
     fn any_text_gives_trimmed_keys_or_an_error(
-        text in r#"(url|a\.com|https://b\.org/|0\.0\.0\.0|[,;\t"\r\n\n #1{}:]){0,30}"#,
+        text in r#"(url|a\.com|https://b\.org/|0\.0\.0\.0|\|\||\^|@@| CNAME |address=/|local-zone:|[,;\t"\r\n\n #1{}:*./]){0,30}"#,
         name in "keys(\\.csv|\\.jsonl|)",
     ) {
         for key in read(&name, text, auto()).map_or(Vec::new(), |(keys, _)| keys) {

@@ -15,7 +15,7 @@ pub fn is_overfull(file: &FilterFile) -> bool {
     // variance of 0.44 n/k. Blocks add a little.
     let deviation = (0.6 * capacity / -demand.target().log2()).sqrt();
     file.keys().get() as f64 > capacity * (1.0 + SLACK) + SIGMAS * deviation + 0.5
-        && file.expected_fpr() > demand.target()
+        && file.expected_fpr() > file.target_fpr()
 }
 
 /// An estimate without the digits that it cannot know.
