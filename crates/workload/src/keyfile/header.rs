@@ -76,11 +76,10 @@ impl Reading {
         }
         let is_title = |(_, row): &&(u64, Row)| row.len() == 1 && addresses(row) == 0;
         let titles = body.iter().take_while(is_title).take(3).count();
-        if header.is_none()
-            && body
-                .get(titles)
-                .is_some_and(|(_, row)| row.len() > 1 && addresses(row) > 0)
-        {
+        // Where a heading is asked for in vain, the error lists the cells under the titles.
+        let is_named = matches!(wanted, Some(Column::Name(_)));
+        let is_row = |(_, row): &(u64, Row)| row.len() > 1 && (is_named || addresses(row) > 0);
+        if header.is_none() && body.get(titles).is_some_and(is_row) {
             body.drain(..titles);
         }
         let first = header.as_ref().or(body.first().map(|(_, row)| row));

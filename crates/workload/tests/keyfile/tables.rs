@@ -169,7 +169,7 @@ fn a_column_is_chosen_by_name_or_number() {
         "keys",
         text,
         column("mail"),
-        &["no column \"mail\"", "2: \"Name\""],
+        &["no column \"mail\"", "2: starting with \"Name\""],
     );
 }
 
