@@ -3,98 +3,110 @@
 //! Each choice is really built and held to its hard needs. Then every plan that could beat it is
 //! built and timed, with no limit on time, and the best three are timed again beside it.
 
-use filterlab_advise::{Candidate, Choice, Field, Goal, pick};
+use filterlab::planning::{Planning, models};
+use filterlab_advise::{Candidate, Goal, Models, SIZE_MARGIN, Times, operations, rank};
 use filterlab_filters::Seed;
-use filterlab_measure::bench::Setup;
-use filterlab_measure::trial::{Measurer, Speed, Trials};
-use filterlab_measure::{KeySet, Offer, Roster};
-use filterlab_records::{Proportion, Timing};
+use filterlab_measure::{Call, Job, KeySet, Offer, Roster, Setup, Trials};
+use filterlab_records::{Changes, Plan, Proportion, Row, Scenario};
 use filterlab_workload::Urls;
-use filterlab_workload::scenario::{BUILT_IN, Changes, Scenario};
+use filterlab_workload::scenario::{self, BUILT_IN};
+use std::error::Error;
 use std::process::ExitCode;
 use std::time::Instant;
 
 const WORKLOADS: &str = "\
-keys = 700; changes = 'static'
-keys = '9k'; fpr = '0.1%'
-keys = '65k'; changes = 'deletes'; fpr = '3%'
-keys = '131k'; fpr = '20%'
-keys = '240k'; changes = 'static'; fpr = 1e-6
-keys = '480k'; changes = 'deletes'; fpr = 1e-5
-keys = '1.1M'; changes = 'grows'
-keys = '2.3M'; changes = 'static'; fpr = '0.4%'; memory = '3MB'
-keys = '40k'; memory = '64KiB'
-keys = '300k'; memory = '200kB'; changes = 'static'
-keys = '520k'; memory = '1MiB'; changes = 'deletes'
-keys = '900k'; memory = '3MB'; changes = 'grows'
-keys = '1.5M'; memory = '1MB'
-keys = '2k'; optimize = 'speed'; fpr = '0.01%'
-keys = '30k'; optimize = 'speed'
-keys = '77k'; optimize = 'speed'; batch = true; changes = 'static'
-keys = '150k'; optimize = 'speed'; changes = 'deletes'
-keys = '200k'; optimize = 'speed'; changes = 'static'; memory = '240kB'
-keys = '333k'; optimize = 'speed'; hit_rate = '90%'; fpr = 1e-5; memory = '1.2MB'
-keys = '600k'; optimize = 'speed'; changes = 'deletes'; batch = true; fpr = '0.1%'
-keys = '800k'; optimize = 'speed'; changes = 'grows'; hit_rate = '50%'
-keys = '1.2M'; optimize = 'speed'; batch = true; memory = '1.5MB'
-keys = '2M'; optimize = 'speed'; changes = 'static'; fpr = '0.01%'; memory = '5MB'
-keys = '3M'; optimize = 'speed'; changes = 'deletes'; memory = '4.3MB'
-keys = '7M'; optimize = 'speed'; changes = 'static'; batch = true; memory = '8MB'
-keys = '10M'; optimize = 'speed'; hit_rate = '50%'; memory = '50MB'
-keys = '5k'; miss_cost = '1ms'; changes = 'static'
-keys = '50k'; miss_cost = '300ns'
-keys = '120k'; miss_cost = '100us'; hit_rate = '1%'; changes = 'deletes'
-keys = '260k'; miss_cost = '10us'; batch = true
-keys = '400k'; miss_cost = '5ms'; memory = '700kB'; changes = 'static'
-keys = '700k'; miss_cost = '50us'; changes = 'grows'
-keys = '1M'; miss_cost = '2us'; hit_rate = '20%'; changes = 'static'
-keys = '1.7M'; miss_cost = '100us'; memory = '2.3MB'; changes = 'deletes'
-keys = '2.5M'; miss_cost = '20us'; fpr = '0.1%'; hit_rate = '0.1%'
-keys = '3k'; filters = 300; changes = 'static'; optimize = 'speed'";
+keys = 450; changes = 'static'
+keys = '3k'; changes = 'static'; optimize = 'memory'
+keys = '12k'; fpr = '0.2%'
+keys = '55k'; changes = 'deletes'; fpr = '2%'
+keys = '170k'; fpr = '15%'
+keys = '290k'; changes = 'static'; fpr = 1e-7
+keys = '410k'; changes = 'deletes'; fpr = 3e-5
+keys = '640k'; changes = 'grows-and-deletes'
+keys = '1.3M'; changes = 'grows'; fpr = '0.5%'
+keys = '1.9M'; changes = 'static'; fpr = '0.3%'; memory = '3MB'
+keys = '2.7M'; batch = true; upkeep.changes_per_query = 0.1
+keys = '4M'; changes = 'deletes'; fpr = '0.4%'; optimize = 'memory'
+keys = '33k'; memory = '48KiB'
+keys = '350k'; memory = '260kB'; changes = 'static'
+keys = '610k'; memory = '1MiB'; changes = 'deletes'
+keys = '750k'; memory = '2MB'; changes = 'grows'
+keys = '1.8M'; memory = '1MB'
+keys = '1.5k'; optimize = 'speed'; fpr = '0.02%'
+keys = '24k'; optimize = 'speed'; hashed = true
+keys = '88k'; optimize = 'speed'; batch = true; changes = 'static'
+keys = '130k'; optimize = 'speed'; changes = 'deletes'
+keys = '220k'; optimize = 'speed'; changes = 'static'; memory = '260kB'
+keys = '370k'; optimize = 'speed'; hit_rate = '80%'; fpr = 1e-5; memory = '1.4MB'
+keys = '560k'; optimize = 'speed'; changes = 'deletes'; batch = true; fpr = '0.2%'
+keys = '710k'; optimize = 'speed'; changes = 'grows'; hit_rate = '40%'
+keys = '950k'; optimize = 'speed'; changes = 'deletes'; upkeep.changes_per_query = 0.01
+keys = '1.4M'; optimize = 'speed'; batch = true; hashed = true; memory = '1.8MB'
+keys = '1.6M'; optimize = 'speed'; threads = 2
+keys = '2.2M'; optimize = 'speed'; changes = 'static'; fpr = '0.01%'; memory = '5.5MB'
+keys = '3.3M'; optimize = 'speed'; changes = 'deletes'; memory = '4.8MB'
+keys = '6M'; optimize = 'speed'; changes = 'static'; batch = true; memory = '7MB'
+keys = '9M'; optimize = 'speed'; hit_rate = '30%'; memory = '40MB'
+keys = '7k'; miss_cost = '2ms'; changes = 'static'
+keys = '42k'; miss_cost = '400ns'
+keys = '110k'; miss_cost = '80us'; hit_rate = '2%'; changes = 'deletes'
+keys = '310k'; miss_cost = '8us'; batch = true
+keys = '460k'; miss_cost = '3ms'; memory = '800kB'; changes = 'static'
+keys = '680k'; miss_cost = '40us'; changes = 'grows'
+keys = '1.1M'; miss_cost = '3us'; hit_rate = '15%'; changes = 'static'
+keys = '1.5M'; miss_cost = '150us'; memory = '2.1MB'; changes = 'deletes'
+keys = '2.8M'; miss_cost = '15us'; fpr = '0.1%'; hit_rate = '0.2%'
+keys = '5M'; miss_cost = '1us'; hashed = true; changes = 'static'
+keys = '2k'; filters = 500; changes = 'static'; optimize = 'speed'
+keys = '800'; filters = 2000; changes = 'static'";
 
-/// The plans that could beat `chosen`: one that loses even if it takes no time at all cannot.
-fn rivals(field: Field, scenario: &Scenario, chosen: &Candidate) -> Vec<Offer> {
-    let instant = Speed {
-        lookup: Timing {
-            median: 0.0,
-            low: 0.0,
-            high: 0.0,
-        },
-        change: None,
+/// The plans that could beat `chosen`, at more rates than `pick` tries. One that loses even if it
+/// takes no time at all cannot.
+fn rivals(models: &Models, scenario: &Scenario, chosen: &Candidate) -> Vec<Plan> {
+    let (goal, highest) = (Goal::of(scenario), models.at_ceiling(scenario).0);
+    let size = |plan: &Plan| plan.bytes_each(scenario.filters.0);
+    let least = highest.iter().map(size).min().unwrap_or(0) as f64;
+    let instant = Times {
+        in_filter: chosen.times.in_filter.map(|_| 0.0),
         build_ns: 0.0,
-        extrapolated_from: None,
+        ..chosen.times.clone()
     };
-    let could_win = |offer: &Offer| {
-        Candidate {
-            offer: offer.clone(),
-            speed: instant,
+    let could_win = |plan: &Plan| match goal {
+        Goal::Balanced | Goal::Memory => size(plan) as f64 <= least * SIZE_MARGIN,
+        Goal::Accuracy => plan.expected_fpr <= chosen.measured.expected_fpr,
+        Goal::Speed => true,
+        Goal::QueryTime => {
+            instant
+                .merit(scenario, plan.expected_fpr, size(plan))
+                .median
+                < chosen.merit.median
         }
-        .merit(scenario)
-            < chosen.merit(scenario)
     };
     let mut plans = Vec::new();
-    for highest in field.at_ceiling(scenario).0 {
+    for highest in &highest {
         // For speed, rates down to a quarter of the ceiling: a lower one only adds bits to read.
-        let rungs = if Goal::of(scenario) == Goal::Speed {
+        let rungs = if matches!(goal, Goal::Speed | Goal::Balanced) {
             5
         } else {
             usize::MAX
         };
-        let mut own: Vec<Offer> = field.ladder(&highest, scenario).take(rungs).collect();
-        own.extend(
-            (Goal::of(scenario) != Goal::Speed).then(|| field.most_accurate(highest, scenario)),
-        );
-        own.dedup_by_key(|offer| offer.bytes);
+        let mut own: Vec<Plan> = models.ladder(highest, scenario).take(rungs).collect();
+        own.extend((rungs > 5).then(|| models.most_accurate(highest, scenario)));
+        own.dedup_by_key(|plan| plan.bytes);
         plans.extend(own.into_iter().filter(could_win));
     }
     plans.retain(|plan| {
-        (plan.contender.name(), plan.bytes) != (chosen.offer.contender.name(), chosen.offer.bytes)
+        (&plan.profile, &plan.parameters) != (&chosen.row.profile, &chosen.measured.parameters)
     });
     plans
 }
 
 /// Whether the choice, really built, keeps every hard need.
-fn keeps_its_needs(setup: &Setup, scenario: &Scenario, offer: &Offer) -> Result<bool, String> {
+fn keeps_its_needs(
+    setup: &Setup,
+    scenario: &Scenario,
+    offer: &Offer,
+) -> Result<bool, Box<dyn Error>> {
     let members = KeySet::members(
         setup.source,
         setup.seed,
@@ -102,112 +114,145 @@ fn keeps_its_needs(setup: &Setup, scenario: &Scenario, offer: &Offer) -> Result<
         offer.needs_bytes,
     );
     let absent = KeySet::absent(setup.source, setup.seed, 0..4_000_000, offer.needs_bytes);
-    let (mut members, absent) = (members.keys(), absent.keys());
-    let mut filter = if scenario.changes == Changes::Static {
+    let (mut members, absent, is_static) = (
+        members.keys(),
+        absent.keys(),
+        scenario.changes == Changes::Static,
+    );
+    let mut filter = if is_static {
         offer.build(setup.seed, members)?
     } else {
         offer.empty(setup.seed)?
     };
-    let takes_all =
-        scenario.changes == Changes::Static || filter.insert_each(members) == members.len();
+    let takes_all = is_static || filter.insert(false, members) == members.len();
     let fits = scenario
         .memory
         .is_none_or(|memory| filter.bytes() * scenario.filters.0 <= memory.0);
-    let accurate = Proportion::new(filter.find_batched(absent) as u64, absent.len() as u64)
-        .is_within(Goal::ceiling(scenario));
-    if scenario.changes == Changes::Deletes {
+    let accurate = Proportion::new(
+        filter.count(Call::Batch, absent) as u64,
+        absent.len() as u64,
+    )
+    .is_within(Goal::ceiling(scenario));
+    if scenario.changes.deletes() {
         let removed;
         (removed, members) = members.split_at(members.len() / 2);
-        filter.remove_each(removed);
+        filter.remove(removed);
     }
-    Ok(takes_all && fits && accurate && filter.find_each(members) == members.len())
-}
-
-fn rebuilt(field: Field, scenario: &Scenario, choice: &Choice) -> Option<Offer> {
-    let contender = field
-        .roster
-        .contenders()
-        .iter()
-        .find(|contender| contender.name() == choice.filter)?;
-    let mut offers = contender.tunings().iter().filter_map(|&tuning| {
-        field
-            .offer(contender, scenario, tuning, choice.target_fpr)
-            .ok()
-    });
-    offers.find(|offer| offer.parameters() == choice.parameters)
+    Ok(takes_all && fits && accurate && filter.count(Call::Loop, members) == members.len())
 }
 
 /// Prints one workload's line, and returns whether the needs were kept and the choice was near the best.
 fn trial(
     setup: &Setup,
-    field: Field,
+    roster: &Roster,
     label: &str,
     scenario: &Scenario,
-) -> Result<(bool, bool), String> {
-    let start = Instant::now();
-    let choice = pick(field, scenario, &mut Trials::new(*setup))
-        .choice
-        .ok_or("nothing fits")?;
-    let seconds = start.elapsed().as_secs_f64();
-    let offer = rebuilt(field, scenario, &choice).ok_or("the choice cannot be planned again")?;
+) -> Result<(bool, bool), Box<dyn Error>> {
+    let (start, models) = (Instant::now(), models(roster, roster, Urls::MEAN_LENGTH));
+    let mut planning = Planning {
+        models: &models,
+        roster,
+        trials: Trials::new(*setup),
+    };
+    let pilot = planning.pilot(scenario);
+    let (rows, _) = planning.measure(
+        scenario,
+        &pilot,
+        None,
+        None,
+        Planning::seconds_left(scenario, start),
+    );
+    let (seconds, chosen) = (
+        start.elapsed().as_secs_f64(),
+        Candidate::feasible(&rows[0], scenario, false)?,
+    );
+    let offer = planning.offer_of(chosen.row);
     let kept = keeps_its_needs(setup, scenario, &offer)?;
 
-    let race = |offers: Vec<Offer>| -> Vec<Candidate> {
-        let speeds = Trials::exhaustive(*setup).measure(scenario, &offers);
-        offers
-            .into_iter()
-            .zip(speeds)
-            .filter_map(|(offer, speed)| {
-                Some(Candidate {
-                    offer,
-                    speed: speed.ok()?,
-                })
-            })
-            .collect()
+    let operations = operations(scenario);
+    let measure = |offers: Vec<Offer>, seconds| {
+        let (offers, _) = setup.affordable(scenario, offers);
+        setup.measure(
+            &Job {
+                seconds,
+                ..Job::new(scenario, &operations)
+            },
+            &offers,
+        )
     };
-    let alone = race(vec![offer.clone()]).pop().ok_or("the choice failed")?;
-    let mut all = race(rivals(field, scenario, &alone));
-    all.sort_by(|a, b| a.merit(scenario).total_cmp(&b.merit(scenario)));
+    let mut all = measure(
+        [
+            vec![offer.clone()],
+            planning.offers(&rivals(&models, scenario, &chosen)),
+        ]
+        .concat(),
+        10.0,
+    );
+    let count = all.len();
     // The best of many noisy times is partly luck, so the leaders meet the choice again afresh.
-    let leaders = all.iter().take(3).map(|leader| leader.offer.clone());
-    let last = race([offer].into_iter().chain(leaders).collect());
-    let best = last
-        .iter()
-        .min_by(|a, b| a.merit(scenario).total_cmp(&b.merit(scenario)))
-        .ok_or("nothing ran")?;
-    let ratio = last[0].merit(scenario) / best.merit(scenario);
-    let needs = if kept { "kept" } else { "BROKEN" };
+    let mut offers = vec![offer];
+    while let Some(leader) = rank(&all, scenario, false)
+        .ranked
+        .first()
+        .filter(|_| offers.len() < 4)
+        .map(|one| one.candidate.row.clone())
+    {
+        offers.extend(
+            (leader.label() != chosen.row.label() || leader.target_fpr != chosen.row.target_fpr)
+                .then(|| planning.offer_of(&leader)),
+        );
+        all.retain(|row| *row != leader);
+    }
+    let last: Vec<Row> = measure(offers, 10.0);
+    let ranking = rank(&last, scenario, false);
+    let (own, best) = (
+        Candidate::of(&last[0], scenario)?,
+        &ranking.ranked.first().ok_or("nothing ran")?.candidate,
+    );
+    let ratio = match Goal::of(scenario) {
+        Goal::Memory => own.measured.size() as f64 / best.measured.size() as f64,
+        Goal::Accuracy => own.measured.expected_fpr / best.measured.expected_fpr,
+        _ => best.merit.compare(&own.merit).ratio,
+    };
+    let (needs, best, chosen) = (
+        if kept { "kept" } else { "BROKEN" },
+        best.row.label(),
+        chosen.row.label(),
+    );
     println!(
-        "{seconds:4.1} s  {needs}  {ratio:.3} of {:16} ({:3} plans)  {:16} {label}",
-        best.offer.contender.name(),
-        all.len() + 1,
-        choice.filter
+        "{seconds:4.1} s  {needs}  {ratio:.3} of {best:24} ({count:3} plans)  {chosen:24} {label}"
     );
     Ok((kept, ratio <= 1.1))
 }
 
-fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
-    let (roster, urls) = (Roster::standard(), Urls::new(0));
-    let field = Field {
-        roster: &roster,
-        mean_length: Urls::MEAN_LENGTH,
-        machine_bytes: None,
-    };
-    let memory_budget = filterlab_measure::memory_budget();
+/// Arguments other than cargo's own choose the workloads that contain them.
+fn main() -> Result<ExitCode, Box<dyn Error>> {
+    let (all, urls) = (Roster::standard().overfilled(), Urls::new(0));
     let setup = Setup {
         source: &urls,
         seed: Seed(0),
-        memory_budget,
-        max_probes: 0,
-        threads: 1,
+        memory_budget: filterlab_measure::memory_budget(),
         progress: &|_, _| {},
     };
+    let wanted = std::env::args()
+        .skip(1)
+        .find(|word| !word.starts_with("--"))
+        .unwrap_or_default();
     let own = WORKLOADS
         .lines()
         .map(|line| (line, line.replace("; ", "\n")));
     let (mut count, mut kept, mut near) = (0, 0, 0);
-    for (label, toml) in own.chain(BUILT_IN.map(|(name, toml)| (name, toml.to_owned()))) {
-        let outcome = trial(&setup, field, label, &Scenario::parse(&toml)?)
+    for (label, toml) in own
+        .chain(BUILT_IN.map(|(name, toml)| (name, toml.to_owned())))
+        .filter(|(label, _)| label.contains(&wanted))
+    {
+        let scenario = scenario::parse(&toml)?;
+        let roster = if scenario.threads > 1 {
+            all.clone()
+        } else {
+            all.clone().unshared()
+        };
+        let outcome = trial(&setup, &roster, label, &scenario)
             .map_err(|error| format!("{label}: {error}"))?;
         (count, kept, near) = (
             count + 1,
@@ -216,7 +261,7 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
         );
     }
     println!("{count} workloads: {kept} kept every hard need, {near} were within 10% of the best");
-    Ok(if kept == count && near * 100 >= count * 95 {
+    Ok(if kept == count && near * 100 >= count * 98 {
         ExitCode::SUCCESS
     } else {
         ExitCode::FAILURE

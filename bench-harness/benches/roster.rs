@@ -5,13 +5,15 @@ use criterion::{
     BatchSize, BenchmarkId, Criterion, SamplingMode, Throughput, criterion_group, criterion_main,
 };
 use filterlab_filters::{Demand, Seed};
-use filterlab_measure::bench::{Mix, Probes};
-use filterlab_measure::{KeySet, Offer, Roster};
+use filterlab_measure::{Call, Job, KeySet, Mix, Offer, Probes, Roster, Setup};
+use filterlab_records::{Count, Rate, Scenario};
 use filterlab_workload::Urls;
 use std::cell::LazyCell;
 use std::time::Duration;
 
 const SEED: Seed = Seed(0);
+const WINDOW: usize = 16_384;
+const WINDOWS: usize = 64;
 
 fn bench_offer(criterion: &mut Criterion, offer: &Offer, members: &KeySet, probes: &Probes) {
     let (members, keys) = (members.keys(), offer.demand.keys());
@@ -29,16 +31,16 @@ fn bench_offer(criterion: &mut Criterion, offer: &Offer, members: &KeySet, probe
     let (filter, mut pass) = (LazyCell::new(build), 0);
     let mut next_window = || {
         pass += 1;
-        probes.window(Mix::Mixed, pass).0
+        probes.window(pass % WINDOWS * WINDOW, WINDOW).keys
     };
     let window = next_window().len();
     bench("mixed", window, &mut |bencher| {
         let filter = &**filter;
-        bencher.iter(|| filter.find_each(next_window()));
+        bencher.iter(|| filter.count(Call::Loop, next_window()));
     });
     bench("batch_mixed", window, &mut |bencher| {
         let filter = &**filter;
-        bencher.iter(|| filter.find_batched(next_window()));
+        bencher.iter(|| filter.count(Call::Batch, next_window()));
     });
     bench("build", members.len(), &mut |bencher| {
         bencher.iter_batched(|| (), |()| build(), BatchSize::PerIteration)
@@ -50,7 +52,7 @@ fn bench_offer(criterion: &mut Criterion, offer: &Offer, members: &KeySet, probe
         bench("insert", members.len(), &mut |bencher| {
             bencher.iter_batched_ref(
                 empty,
-                |filter| filter.insert_each(members),
+                |filter| filter.insert(false, members),
                 BatchSize::PerIteration,
             );
         });
@@ -58,11 +60,7 @@ fn bench_offer(criterion: &mut Criterion, offer: &Offer, members: &KeySet, probe
     if capabilities.remove {
         let half = members.part(0, 2);
         bench("remove", half.len(), &mut |bencher| {
-            bencher.iter_batched_ref(
-                build,
-                |filter| filter.remove_each(half),
-                BatchSize::PerIteration,
-            );
+            bencher.iter_batched_ref(build, |filter| filter.remove(half), BatchSize::PerIteration);
         });
     }
 }
@@ -70,9 +68,26 @@ fn bench_offer(criterion: &mut Criterion, offer: &Offer, members: &KeySet, probe
 fn bench_roster(criterion: &mut Criterion) {
     let urls = Urls::new(SEED.0);
     for keys in [100_000, 4_000_000] {
+        let setup = Setup {
+            source: &urls,
+            seed: SEED,
+            memory_budget: u64::MAX,
+            progress: &|_, _| {},
+        };
+        let scenario = Scenario {
+            keys: Count(keys),
+            hit_rate: Rate(0.5),
+            ..Scenario::default()
+        };
         let (members, probes) = (
             KeySet::members(&urls, SEED, 0..keys, true),
-            Probes::new(&urls, SEED, keys),
+            Probes::new(
+                &setup,
+                &Job::new(&scenario, &[]),
+                Mix::Mixed,
+                WINDOWS * WINDOW,
+                true,
+            ),
         );
         for contender in Roster::standard().contenders() {
             let offer = contender

@@ -43,6 +43,39 @@ pub enum KeyPart {
 }
 
 impl KeyFileArgs {
+    /// These options as they are typed.
+    pub fn words(&self) -> Vec<String> {
+        let column = |column: &Column| match column {
+            Column::Name(name) => name.clone(),
+            Column::Number(number) => number.to_string(),
+        };
+        let values = [
+            ("--column", self.column.as_ref().map(column)),
+            (
+                "--separator",
+                self.separator.map(|Separator(byte)| {
+                    if byte == b'\t' {
+                        "tab".into()
+                    } else {
+                        char::from(byte).into()
+                    }
+                }),
+            ),
+            (
+                "--format",
+                self.format
+                    .map(|format| Format::NAMES[format as usize].into()),
+            ),
+        ];
+        let words = values
+            .into_iter()
+            .filter_map(|(name, value)| Some([name.into(), value?]));
+        words
+            .flatten()
+            .chain(self.lenient.then(|| "--lenient".into()))
+            .collect()
+    }
+
     /// The reader's options for keys that are to be stored or measured.
     pub fn to_store(&self, key: Option<KeyPart>) -> Result<Options, UsageError> {
         if key.is_some() && self.format == Some(Format::Raw) {

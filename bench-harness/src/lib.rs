@@ -7,10 +7,12 @@ mod exit;
 mod fill;
 mod filter_files;
 mod key_files;
+pub mod planning;
 mod progress;
 mod signals;
 mod workload;
 
+pub use filterlab_advise as advise;
 pub use filterlab_filters as filters;
 pub use filterlab_measure as measure;
 pub use filterlab_records as records;

@@ -2,14 +2,18 @@
 
 use crate::exit::UsageError;
 use crate::key_files::{self, KeyFileArgs, KeyPart};
+use crate::planning;
 use anyhow::Context;
-use filterlab_filters::Seed;
-use filterlab_measure::Roster;
-use filterlab_measure::bench::Setup;
-use filterlab_records::{ByteSize, Rate};
-use filterlab_workload::scenario::{BUILT_IN, Scenario};
-use filterlab_workload::{KeySource, OwnKeys, Urls};
-use std::path::PathBuf;
+use clap::ValueEnum;
+use filterlab_advise::Models;
+use filterlab_filters::{KeyForm, Seed};
+use filterlab_measure::{Roster, Setup};
+use filterlab_records::{ByteSize, Rate, Scenario, Workload};
+use filterlab_workload::keyfile::{Format, Purpose};
+use filterlab_workload::scenario::{self, BUILT_IN};
+use filterlab_workload::{KeyList, KeySource, OwnKeys, Trace, Urls};
+use std::path::{Path, PathBuf};
+use std::time::{Instant, SystemTime};
 
 // No doc comment: clap would make it the help of the command that flattens this.
 #[derive(clap::Args)]
@@ -44,65 +48,157 @@ pub struct WorkloadArgs {
 
 /// The keys to work on.
 pub struct Source {
-    pub keys: Box<dyn KeySource>,
+    urls: Urls,
+    own: Option<OwnKeys>,
+    pub form: KeyForm,
+}
+
+impl Source {
+    pub fn keys(&self) -> &dyn KeySource {
+        self.own.as_ref().map_or(&self.urls, |own| own)
+    }
+
     /// How many distinct keys the user's file has, if they are from one.
-    pub count: Option<u64>,
+    pub fn count(&self) -> Option<u64> {
+        self.own.as_ref().map(OwnKeys::count)
+    }
 }
 
 impl WorkloadArgs {
-    pub fn roster(&self, all: &Roster) -> Result<Roster, UsageError> {
-        all.only(&self.filters)
-            .map_err(|error| UsageError(error.to_string()))
+    /// The contenders to measure. Those made for threads take part only with threads, or by name.
+    pub fn roster(&self, all: &Roster, threads: u16) -> Result<Roster, UsageError> {
+        let roster = all
+            .only(&self.filters)
+            .map_err(|error| UsageError(error.to_string()))?;
+        let is_wanted = threads > 1 || !self.filters.is_empty();
+        Ok(if is_wanted { roster } else { roster.unshared() })
+    }
+
+    /// The models of `roster`, which can plan for any of `all`.
+    pub fn models<'a>(&self, all: &'a Roster, roster: &Roster, source: &Source) -> Models<'a> {
+        let named = roster
+            .contenders()
+            .iter()
+            .filter(|_| !self.filters.is_empty());
+        Models {
+            named: named.map(|contender| contender.name().into()).collect(),
+            machine_bytes: filterlab_measure::machine().memory_bytes,
+            ..planning::models(all, roster, source.keys().mean_length())
+        }
     }
 
     pub fn scenario(&self) -> anyhow::Result<Option<Scenario>> {
         let load = |path: &PathBuf| {
-            Scenario::load(path)
+            scenario::load(path)
                 .with_context(|| format!("cannot read the scenario {}", path.display()))
         };
         self.scenario.as_ref().map(load).transpose()
     }
 
-    pub fn source(&self) -> anyhow::Result<Source> {
+    /// `has_trace` tells that the options for key files have another file to describe.
+    pub fn source(&self, has_trace: bool) -> anyhow::Result<Source> {
+        let urls = Urls::new(self.seed);
         let Some(path) = &self.input else {
-            if self.key_file != KeyFileArgs::default() {
-                return Err(UsageError(
-                    "--column, --separator, --format and --lenient describe a key file; give one with --input".into(),
-                )
-                .into());
-            }
+            let remedy = "--column, --separator, --format and --lenient describe a key file; give one with --input";
+            anyhow::ensure!(
+                has_trace || self.key_file == KeyFileArgs::default(),
+                UsageError(remedy.into())
+            );
             return Ok(Source {
-                keys: Box::new(Urls::new(self.seed)),
-                count: None,
+                urls,
+                own: None,
+                form: KeyForm::Trimmed,
             });
         };
-        let own = OwnKeys::new(&key_files::read_all(path, &self.key_file.to_store(self.key)?)?.0);
-        let own = own.with_context(|| {
-            format!(
-                "{} has no keys; give a file with one key a line",
-                path.display()
-            )
-        })?;
+        let (keys, summary) = key_files::read_all(path, &self.key_file.to_store(self.key)?)?;
+        let own = OwnKeys::new(&keys).with_context(|| no_keys(path))?;
         Ok(Source {
-            count: Some(own.count()),
-            keys: Box::new(own),
+            urls,
+            own: Some(own),
+            form: summary.form,
         })
     }
 
-    /// One thread and no more than the least probes, for the caller to change.
+    /// The queries in `path`. The input's options describe it too, if its name gives the same format.
+    pub fn trace(&self, path: &Path, source: &Source) -> anyhow::Result<Trace> {
+        let format = |path: &Path| Format::of_file(&path.file_name()?.to_string_lossy());
+        let is_alike = self
+            .input
+            .as_deref()
+            .is_none_or(|input| format(input) == format(path));
+        let layout = if is_alike {
+            &self.key_file
+        } else {
+            &KeyFileArgs::default()
+        };
+        let (queries, _) =
+            key_files::read_all(path, &layout.options(Purpose::Query(source.form))?)?;
+        let none = KeyList::default();
+        Trace::new(
+            &queries,
+            source.own.as_ref().map_or(&none, OwnKeys::keys),
+            source.form,
+        )
+        .with_context(|| no_keys(path))
+    }
+
+    /// The arguments that make `build` read the same keys and hash them alike.
+    pub fn build_words(&self) -> Vec<String> {
+        let mut words = match &self.input {
+            Some(path) => [vec![path.to_string_lossy().into()], self.key_file.words()].concat(),
+            None => vec!["keys.txt".into()],
+        };
+        if let Some(part) = self.key.and_then(|part| part.to_possible_value()) {
+            words.extend(["--key".into(), part.get_name().into()]);
+        }
+        if self.seed != Seed::default().0 {
+            words.extend(["--seed".into(), self.seed.to_string()]);
+        }
+        words
+    }
+
     pub fn setup<'a>(&self, source: &'a Source, progress: &'a dyn Fn(f64, &str)) -> Setup<'a> {
         let memory_budget = self
             .memory_budget
             .map_or_else(filterlab_measure::memory_budget, |budget| budget.0);
         Setup {
-            source: &*source.keys,
+            source: source.keys(),
             seed: Seed(self.seed),
             memory_budget,
-            max_probes: 0,
-            threads: 1,
             progress,
         }
     }
+
+    /// The record of a run that began at `start` and has just ended.
+    pub fn record(&self, start: Instant, max_probes: u64) -> Workload {
+        let file_name = |path: &PathBuf| {
+            path.file_name()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned()
+        };
+        let words = std::env::args_os()
+            .skip(1)
+            .map(|word| word.to_string_lossy().into_owned());
+        let now = humantime::format_rfc3339(SystemTime::now()).to_string();
+        Workload {
+            input: self.input.as_ref().map(file_name),
+            seed: self.seed,
+            hash: "XXH3-64".into(),
+            max_probes,
+            command: format!("filterlab {}", shell_words::join(words)),
+            version: env!("CARGO_PKG_VERSION").into(),
+            seconds: start.elapsed().as_secs_f64(),
+            date: now.split_once('T').map(|(date, _)| date.into()),
+        }
+    }
+}
+
+fn no_keys(path: &Path) -> String {
+    format!(
+        "{} has no keys; give a file with one key a line",
+        path.display()
+    )
 }
 
 /// Parses a target false-positive rate.
@@ -121,7 +217,7 @@ pub fn help_with_scenarios(examples: &str) -> String {
     let line = |(name, text): (&str, &str)| {
         format!(
             "  {name:13} {}\n",
-            Scenario::parse(text)
+            scenario::parse(text)
                 .map(|scenario| scenario.description)
                 .unwrap_or_default()
         )

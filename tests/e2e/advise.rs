@@ -33,7 +33,9 @@ fn the_choice_is_built_by_its_build_line_within_the_needs() {
         .collect();
     std::fs::write(folder.path().join("keys.txt"), keys).unwrap();
     for needs in ["--static", "--deletes"] {
-        let advice = json(&format!("pick --keys 20k --memory 30kB {needs}"));
+        let advice = json(&format!(
+            "pick --keys 20k --memory 30kB {needs} --filters ribbon,fuse,cuckoo,bloom"
+        ));
         let line = advice["build_line"].as_str().unwrap();
         filterlab()
             .current_dir(&folder)
@@ -75,7 +77,7 @@ fn a_printed_scenario_can_be_changed_and_its_flags_overridden() {
     )
     .unwrap();
     let output = filterlab()
-        .args(["pick", "--optimize", "memory", "--fpr", "1%", "--scenario"])
+        .args("pick --explain --optimize memory --fpr 1% --scenario".split(' '))
         .arg(file.path())
         .assert()
         .success();
@@ -85,9 +87,94 @@ fn a_printed_scenario_can_be_changed_and_its_flags_overridden() {
         "is the smallest",
         "cannot remove keys",
         "Remove only keys that were inserted",
-        "Without deletes",
+        "With --fpr 10%",
     ] {
-        assert!(text.contains(part), "{part}:\n{text}");
+        assert!(
+            Vec::from_iter(text.split_whitespace())
+                .join(" ")
+                .contains(part),
+            "{part}:\n{text}"
+        );
+    }
+}
+
+/// What a command prints in a folder.
+fn stdout(folder: &tempfile::TempDir, line: &str) -> String {
+    let done = filterlab()
+        .current_dir(folder)
+        .args(shell_words::split(line).unwrap())
+        .assert()
+        .success();
+    String::from_utf8(done.get_output().stdout.clone()).unwrap()
+}
+
+#[test]
+fn a_trace_gives_the_false_positives_of_the_filter_that_its_build_line_makes() {
+    let folder = tempfile::tempdir().unwrap();
+    let keys: String = (0..5000)
+        .map(|n| format!("{n};https://site{n}.test/a\n"))
+        .collect();
+    std::fs::write(
+        folder.path().join("my keys.csv"),
+        format!("id;page\n{keys}"),
+    )
+    .unwrap();
+    let queries = (0..20_000).map(|n| {
+        format!(
+            "https://www.site{}.test/\n",
+            if n % 2 == 0 { 9999 } else { n / 2 }
+        )
+    });
+    std::fs::write(folder.path().join("trace.txt"), String::from_iter(queries)).unwrap();
+    let options = "--input 'my keys.csv' --column page --key domain --seed 7 --queries trace.txt --static --fpr 20% --filters fuse";
+    let advice: Value =
+        serde_json::from_str(&stdout(&folder, &format!("pick {options} --json"))).unwrap();
+    let trace = &advice["trace"];
+    assert_eq!(
+        (trace["queries"].as_u64(), trace["hit_rate"].as_f64()),
+        (Some(20_000), Some(0.25))
+    );
+    assert!(advice["summary"].to_string().contains("--except"));
+    stdout(
+        &folder,
+        advice["build_line"]
+            .as_str()
+            .unwrap()
+            .trim_start_matches("filterlab "),
+    );
+    let matches = stdout(&folder, "query keys.filter trace.txt")
+        .lines()
+        .count() as u64;
+    assert!(
+        matches > 5000 && matches == 5000 + trace["false_positives"].as_u64().unwrap(),
+        "{matches}, {trace}"
+    );
+}
+
+#[test]
+fn the_answer_fits_a_screen_and_its_report_names_the_same_winner() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("trace.txt"), "hot\n".repeat(50)).unwrap();
+    for needs in [
+        "--grows --deletes --current hash-set",
+        "--memory 64KiB --miss-cost 1ms --deletes --queries trace.txt --current qfilter:20kB",
+    ] {
+        let text = stdout(&folder, &format!("pick --keys 30k {needs} --out report"));
+        assert!(
+            text.lines().count() <= 25 && text.lines().all(|line| line.chars().count() <= 100),
+            "{text}"
+        );
+        let winner = text
+            .lines()
+            .skip_while(|line| !line.starts_with("filter "))
+            .nth(1)
+            .unwrap()
+            .split("  ")
+            .next()
+            .unwrap();
+        let page = std::fs::read_to_string(folder.path().join("report/index.html")).unwrap();
+        assert!(page.contains(&format!(">Use {winner}<")), "{winner}");
+        assert_eq!(text.contains("KiB"), needs.contains("KiB"), "{text}");
     }
 }
 

@@ -22,7 +22,18 @@ fn bench(arguments: &str, more: &[&Path]) -> Results {
 fn every_contender_is_measured_in_full() {
     let results = bench("--keys 30k --threads 2", &[]);
     let roster = filterlab_measure::Roster::standard();
-    assert_eq!(results.rows.len(), 2 * roster.contenders().len());
+    let rows = Vec::from_iter(results.rows.iter().filter(|row| row.tuning == "smallest"));
+    assert_eq!(rows.len(), 2 * roster.contenders().len());
+    assert!(
+        ["fuse (aligned)", "cuckoo (roomy)"]
+            .iter()
+            .all(|label| results.rows.iter().any(|row| row.label() == *label))
+    );
+    assert!(
+        results.workload.date.is_some()
+            && results.machine.compiler.is_some()
+            && results.machine.huge_pages.is_some()
+    );
     assert_eq!(
         (results.limits.len(), results.size_curves.len()),
         (1, roster.contenders().len())
@@ -34,7 +45,7 @@ fn every_contender_is_measured_in_full() {
             .any(|curve| curve.refused_at.is_some_and(|keys| keys > curve.capacity))
     );
 
-    for (row, contender) in results.rows.iter().zip(roster.contenders()) {
+    for (row, contender) in rows.iter().zip(roster.contenders()) {
         let (name, can) = (contender.name(), row.profile.capabilities);
         let measured = row
             .ok()
@@ -58,19 +69,23 @@ fn every_contender_is_measured_in_full() {
             "{name}"
         );
 
+        assert!(
+            measured.build_threads == 1 && measured.ns.values().all(|time| time.rounds.len() >= 3),
+            "{name}"
+        );
         let has = |operation| measured.ns.contains_key(&operation);
         use Operation::*;
         assert!(
             [
-                Build, Hit, Miss, Mixed, BatchHit, BatchMiss, BatchMixed, UrlMixed
+                Alone, Build, Hit, Miss, Mixed, BatchHit, BatchMiss, BatchMixed, UrlMixed
             ]
             .into_iter()
             .all(has),
             "{name}"
         );
         assert_eq!(
-            [has(Insert), has(InsertLast), has(Remove)],
-            [can.insert, can.insert, can.remove],
+            [has(Insert), has(InsertLast), has(Remove), has(Churn)],
+            [can.insert, can.insert, can.remove, can.remove],
             "{name}"
         );
     }
@@ -106,17 +121,20 @@ fn a_contender_that_cannot_run_says_why_and_the_run_goes_on() {
         "--quick --keys 50k --fpr 1e-10 --filters bloom,xor,crate-qfilter,split-block --memory-budget 300MB",
         &[],
     );
-    let statuses: Vec<Status> = results.rows.iter().map(|row| row.status).collect();
+    let absent = results.rows.iter().filter(|row| row.status != Status::Ok);
     assert_eq!(
-        statuses,
-        [Status::Ok, Status::Ok, Status::Unreachable, Status::Ok]
+        Vec::from_iter(absent.map(|row| (row.label(), row.status))),
+        [("xor".into(), Status::Unreachable)]
     );
     let results = bench(
         "--keys 50k --fpr 1e-6 --filters fuse,crate-cuckoofilter",
         &[],
     );
     assert!(
-        results.rows[1]
+        results
+            .rows
+            .last()
+            .unwrap()
             .reason
             .as_ref()
             .unwrap()
@@ -150,7 +168,10 @@ fn the_users_own_keys_are_counted_once() {
             .iter()
             .all(|row| row.keys == 2000 && row.status == Status::Ok)
     );
-    assert_eq!(results.rows[1].ok().unwrap().false_positives, 0);
+    assert_eq!(
+        results.rows.last().unwrap().ok().unwrap().false_positives,
+        0
+    );
 }
 
 #[test]
@@ -161,10 +182,14 @@ fn a_crawler_skips_as_many_new_urls_as_pick_predicts() {
     )
     .replay
     .unwrap();
-    assert_eq!(replay.rows[2].status, Status::Skipped);
-    for row in &replay.rows[..2] {
+    assert_eq!(replay.rows.last().unwrap().status, Status::Skipped);
+    for row in replay
+        .rows
+        .iter()
+        .filter(|row| ["bloom", "cuckoo"].contains(&&*row.label()))
+    {
         let advice = crate::advise::json(&format!(
-            "pick --scenario crawler --keys 200k --fpr 2% --filters {}",
+            "pick --scenario crawler --keys 200k --fpr 2% --optimize memory --filters {}",
             row.profile.name
         ));
         let predicted = advice["choice"]["expected_wrongly_skipped"]
@@ -176,6 +201,46 @@ fn a_crawler_skips_as_many_new_urls_as_pick_predicts() {
                 .agrees_with(predicted / 200_000.0)
         );
     }
+}
+
+#[test]
+fn a_scenarios_memory_is_a_ceiling() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "keys = '20k'\nfpr = '1%'\nmemory = '25kB'").unwrap();
+    let results = bench(
+        "--quick --filters bloom,split-block --scenario",
+        &[file.path()],
+    );
+    let replayed = results.replay.unwrap().rows;
+    assert_eq!(
+        [replayed[0].label(), replayed[1].label()],
+        ["bloom", "split-block"]
+    );
+    assert!(
+        replayed[0].replayed.is_some()
+            && replayed[1]
+                .reason
+                .as_ref()
+                .unwrap()
+                .contains("over the 25 kB allowed")
+    );
+}
+
+#[test]
+fn it_prints_at_most_45_lines_and_takes_counts_as_it_prints_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let done = filterlab()
+        .current_dir(&folder)
+        .args("bench --quick --keys 3,000".split(' '))
+        .assert()
+        .success();
+    let text = String::from_utf8_lossy(&done.get_output().stdout);
+    assert!(
+        text.lines().count() <= 45
+            && text.contains("3,000 keys at 1%")
+            && text.trim_end().ends_with("index.html"),
+        "{text}"
+    );
 }
 
 #[test]

@@ -149,7 +149,7 @@ fn out_writes_an_offline_page_and_spares_the_users_files() {
     fs::write(dir.path().join("notes.svg"), "mine").unwrap();
     assert!(stdout(&mut command).contains("17 of 17 self-checks pass"));
     let page = read("index.html");
-    assert_eq!(page.matches("<svg").count(), 4);
+    assert_eq!(page.matches("<figure").count(), 4);
     for name in ["bit-array", "fpr-by-hashes", "fpr-by-memory", "fpr-by-keys"] {
         assert!(read(&format!("{name}.svg")).starts_with("<svg"));
     }

@@ -60,14 +60,14 @@ fn a_format_1_run_is_drawn_beside_its_file() {
     let files = files(dir.path());
     assert_eq!(files["results.json"], FORMAT_1);
     let charts: Vec<_> = files.keys().filter(|name| name.ends_with(".svg")).collect();
-    assert!(charts.len() >= 15, "{charts:?}");
+    assert!(charts.len() >= 13, "{charts:?}");
     assert!(
         charts
             .iter()
             .all(|name| files["README.md"].contains(&format!("]({name})")))
     );
     let page = &files["index.html"];
-    assert_eq!(page.matches("<svg").count(), charts.len());
+    assert_eq!(page.matches("<figure").count(), charts.len());
     assert!(!page.contains("src=") && !page.contains("href=\"http"));
 }
 

@@ -91,6 +91,13 @@ fn bad_input_gets_its_status_and_names_its_cause() {
             "cannot be used",
         ),
         ("pick --keys 1M --hit-rate 2", 2, "100%"),
+        ("pick --keys 1M --current blooom", 2, "choose from"),
+        ("pick --keys 1M --current bloom:lots", 2, "size"),
+        ("pick --keys 1M --current bloom:1kB", 2, "allowed"),
+        ("pick --keys 1M --queries empty.txt", 1, "no keys"),
+        ("pick --keys 1M --changes-per-query 0", 2, "0.001 to 1000"),
+        ("pick --keys 1M --changes-per-query NaN", 2, "0.001 to 1000"),
+        ("pick --keys 1M --out empty.txt", 1, "empty.txt"),
         ("pick --scenario typo.toml", 1, "kees"),
         ("pick --scenario sstable --deletes", 2, "static"),
     ] {

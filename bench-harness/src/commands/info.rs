@@ -1,6 +1,5 @@
 //! `filterlab info`.
 
-use super::build::choice::tuning_name;
 use crate::filter_files::{keys_in_words, load, one_in};
 use filterlab_filters::{Filter, KeyCount};
 use filterlab_records::{ByteSize, Count, Rate};
@@ -52,7 +51,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         parameters: filter.parameters(),
         capacity: demand.keys(),
         target_fpr: file.target_fpr(),
-        tuning: tuning_name(demand.tuning()),
+        tuning: demand.tuning().name(),
         key_form: file.key_form().name(),
         exceptions: file.stored_exceptions() + file.omitted_exceptions(),
         format: file.format(),

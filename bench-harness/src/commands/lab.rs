@@ -3,9 +3,9 @@
 use crate::exit::{self, UsageError};
 use anyhow::{Context, anyhow, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use filterlab_charts::folder::PAGE_FILE;
 use filterlab_lab::{Experiment, Limits, PRESETS, Preset, Protocol, Server, Study, Summary, Wish};
 use filterlab_records::{ByteSize, Count, Rate};
-use filterlab_report::PAGE_FILE;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::{self, Write};
 use std::path::PathBuf;

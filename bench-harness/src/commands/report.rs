@@ -8,7 +8,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 /// Far more than any run writes.
-const LARGEST: u64 = 64_000_000;
+const LARGEST: u64 = 256_000_000;
 
 /// Redraw the charts, page and tables of a run from its results.json
 #[derive(clap::Args)]
@@ -42,8 +42,11 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         filterlab_report::write(&results, dir)?;
     }
     write!(io::stdout(), "{}", filterlab_report::terminal(&results))?;
-    crate::exit::note(format_args!("Report: {}", dir.join(PAGE_FILE).display()));
-    Ok(())
+    Ok(writeln!(
+        io::stdout(),
+        "Report: {}",
+        dir.join(PAGE_FILE).display()
+    )?)
 }
 
 fn read(path: &Path) -> anyhow::Result<Results> {

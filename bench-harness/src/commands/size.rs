@@ -1,10 +1,10 @@
 //! `filterlab size`.
 
-use crate::workload;
-use filterlab_advise::{Field, Limit, SizeRow};
+use crate::{planning, workload};
+use filterlab_advise::{Limit, SizeRow, Units};
+use filterlab_charts::text_table;
 use filterlab_measure::Roster;
-use filterlab_records::{ByteSize, Count, Rate};
-use filterlab_report::text_table;
+use filterlab_records::{ByteSize, Count, Notation, Rate};
 use filterlab_workload::Urls;
 use std::io::{self, Write};
 
@@ -40,12 +40,9 @@ pub fn run(args: Args, roster: &Roster) -> anyhow::Result<()> {
             "--keys and --memory must be above 0; try --keys 1M --memory 2MB".into()
         ));
     };
+    let roster = roster.clone().unshared();
     let sizes = filterlab_advise::size(
-        Field {
-            roster,
-            mean_length: Urls::MEAN_LENGTH,
-            machine_bytes: None,
-        },
+        &planning::models(&roster, &roster, Urls::MEAN_LENGTH),
         args.keys.0,
         limit,
     );
@@ -53,11 +50,17 @@ pub fn run(args: Args, roster: &Roster) -> anyhow::Result<()> {
     if args.json {
         writeln!(out, "{}", serde_json::to_string_pretty(&sizes)?)?;
     } else {
+        let all = || [&sizes.lower_bound].into_iter().chain(&sizes.rows);
+        let memory = Notation::bytes(
+            all().map(|row| row.bytes as f64),
+            args.memory.is_some_and(Units::is_binary),
+        );
+        let rates = Notation::rates(all().map(|row| row.expected_fpr), false);
         let cells = |row: &SizeRow| {
             let figures = [
-                ByteSize(row.bytes).to_string(),
+                memory.show(row.bytes as f64),
                 format!("{:.2}", row.bits_per_key),
-                Rate(row.expected_fpr).to_string(),
+                rates.show(row.expected_fpr),
             ];
             [
                 &[row.filter.clone()][..],
@@ -66,10 +69,7 @@ pub fn run(args: Args, roster: &Roster) -> anyhow::Result<()> {
             ]
             .concat()
         };
-        let rows = [&sizes.lower_bound]
-            .into_iter()
-            .chain(&sizes.rows)
-            .map(cells);
+        let rows = all().map(cells);
         writeln!(out, "{} keys, by the models:\n", args.keys)?;
         write!(
             out,
@@ -86,7 +86,7 @@ pub fn run(args: Args, roster: &Roster) -> anyhow::Result<()> {
                 rows
             )
         )?;
-        super::pick::write_rejected(&mut out, &sizes.rejected)?;
+        write!(out, "{}", super::pick::rejected(&sizes.rejected))?;
     }
     anyhow::ensure!(
         !sizes.rows.is_empty(),

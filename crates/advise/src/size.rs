@@ -1,10 +1,10 @@
 //! `size`: what each contender needs, or gives, by its model.
 
-use crate::{Field, Rejected};
-use filterlab_filters::Tuning;
-use filterlab_measure::Offer;
-use filterlab_records::{ByteSize, Count, Rate, bits_per_key, lower_bound_bits};
-use filterlab_workload::scenario::{Changes, Scenario};
+use crate::{Models, Rejected};
+use filterlab_records::{
+    ByteSize, Capabilities, Changes, Count, Rate, SMALLEST, Scenario, bits_per_key,
+    lower_bound_bits,
+};
 use serde::Serialize;
 
 /// The half of the trade that is given.
@@ -52,7 +52,7 @@ pub(crate) fn least_bytes(keys: u64, fpr: f64) -> u64 {
 }
 
 /// Sizes every contender. Allocates no table.
-pub fn size(field: Field, keys: u64, limit: Limit) -> Sizes {
+pub fn size(models: &Models, keys: u64, limit: Limit) -> Sizes {
     let any = Scenario {
         keys: Count(keys),
         changes: Changes::Static,
@@ -82,18 +82,26 @@ pub fn size(field: Field, keys: u64, limit: Limit) -> Sizes {
         parameters,
         changes,
     };
-    let (candidates, rejected) = field.shortlist(&scenario);
-    let offers = candidates.into_iter().map(|candidate| candidate.offer);
-    let smallest = offers.filter(|offer| offer.demand.tuning() == Tuning::Smallest);
-    let rows = smallest.map(|offer| {
+    let (mut plans, infeasible) = models.plans(&scenario);
+    plans.retain(|plan| plan.tuning == SMALLEST);
+    match limit {
+        Limit::Fpr(_) => plans.sort_by_key(|plan| plan.bytes),
+        Limit::Memory(_) => plans.sort_by(|a, b| a.expected_fpr.total_cmp(&b.expected_fpr)),
+    }
+    let rows = plans.into_iter().map(|plan| {
+        let changes = changes(plan.profile.capabilities);
         row(
-            offer.contender.name(),
-            offer.bytes,
-            offer.expected_fpr,
-            offer.parameters(),
-            changes(&offer),
+            &plan.profile.name,
+            plan.bytes,
+            plan.expected_fpr,
+            plan.parameters,
+            changes,
         )
     });
+    let rejected = infeasible
+        .iter()
+        .map(|(profile, reason)| Rejected::new(profile, reason))
+        .collect();
     Sizes {
         keys,
         lower_bound: row("lower bound", bytes, fpr, String::new(), String::new()),
@@ -102,8 +110,7 @@ pub fn size(field: Field, keys: u64, limit: Limit) -> Sizes {
     }
 }
 
-fn changes(offer: &Offer) -> String {
-    let can = offer.profile().capabilities;
+fn changes(can: Capabilities) -> String {
     let all = [
         (can.insert, "insert"),
         (can.remove, "remove"),

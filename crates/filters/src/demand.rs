@@ -23,6 +23,30 @@ pub enum Tuning {
     Roomy,
 }
 
+impl Tuning {
+    /// Every tuning.
+    pub const ALL: [Self; 3] = [Self::Smallest, Self::Aligned, Self::Roomy];
+
+    /// Its name on the command line.
+    ///
+    /// ```
+    /// assert_eq!(filterlab_filters::Tuning::Roomy.name(), "roomy");
+    /// ```
+    pub fn name(self) -> &'static str {
+        ["smallest", "aligned", "roomy"][self as usize]
+    }
+
+    /// The tuning of this name.
+    ///
+    /// ```
+    /// # use filterlab_filters::Tuning;
+    /// assert_eq!(Tuning::named("roomy"), Some(Tuning::Roomy));
+    /// ```
+    pub fn named(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|tuning| tuning.name() == name)
+    }
+}
+
 impl Demand {
     const MAX_KEYS: u64 = 1_000_000_000_000_000;
 

@@ -27,7 +27,7 @@ pub enum Error {
         "{} in {} bits with k = {} would answer yes to nearly everything ({} of absent \
          keys). That is {} bits a key, and 10 to 16 are usual: {}",
         keys_in_words(.0.keys()), Count(.0.bits()), .0.hashes(), Rate(.0.fpr()),
-        filterlab_report::chart::number(.0.bits_per_key()), relief(*.0)
+        filterlab_records::number(.0.bits_per_key()), relief(*.0)
     )]
     Saturated(Setting),
     /// The values that were given rule out the target.

@@ -6,7 +6,7 @@ use crate::sweeps::{Sample, Sweeps};
 use crate::theory::{best_setting, sizes_by_target};
 use crate::trace::Trace;
 use crate::{Error, Experiment, Limits, Setting, charts, page};
-use filterlab_report::{FolderError, PAGE_FILE, folder};
+use filterlab_charts::folder::{self, FolderError, PAGE_FILE};
 use std::path::Path;
 
 /// An experiment, its sweeps, its pictures and its self-checks.
@@ -77,9 +77,13 @@ impl Study {
 
     /// Writes the SVGs and the offline page into `dir`, in place of any earlier output.
     pub fn write(&self, dir: &Path) -> Result<(), FolderError> {
-        let svgs = charts::svgs(self);
-        let page = (PAGE_FILE, page::offline(self, &svgs));
-        let files: Vec<_> = charts::FILES.into_iter().zip(svgs).chain([page]).collect();
+        let figures = charts::figures(self);
+        let page = (PAGE_FILE, page::offline(self, &figures));
+        let files: Vec<_> = charts::FILES
+            .into_iter()
+            .zip(figures.map(|figure| figure.svg()))
+            .chain([page])
+            .collect();
         folder::write(dir, &files)
     }
 }

@@ -3,9 +3,9 @@
 use crate::theory::{MOST_HASHES, best_setting};
 use crate::trace::Trace;
 use crate::{Check, Experiment, Outcome, Setting};
+use filterlab_charts::text_table;
+use filterlab_records::number;
 use filterlab_records::{Count, Interval, Rate};
-use filterlab_report::chart::number;
-use filterlab_report::text_table;
 use serde::Serialize;
 use std::fmt;
 

@@ -1,9 +1,11 @@
-//! Counts heap bytes, so that a contender's own account of its size can be checked.
+//! Counts heap bytes, so that a contender's own account of its size can be checked, and gives
+//! every contender the same kind of pages.
 
 use std::alloc::{GlobalAlloc, Layout, System};
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 static HELD: AtomicUsize = AtomicUsize::new(0);
+static ADVISE: AtomicBool = AtomicBool::new(false);
 static PEAK: AtomicUsize = AtomicUsize::new(0);
 
 /// The system allocator, counted. A binary installs it with `#[global_allocator]`; without it,
@@ -15,6 +17,10 @@ pub struct CountingAllocator;
 
 fn record(block: *mut u8, gained: usize, lost: usize) -> *mut u8 {
     if !block.is_null() {
+        #[cfg(target_os = "linux")]
+        if gained >= linux::HUGE_PAGE && ADVISE.load(Relaxed) {
+            linux::advise(block, gained);
+        }
         let change = gained.wrapping_sub(lost);
         let held = HELD.fetch_add(change, Relaxed).wrapping_add(change);
         if held > PEAK.load(Relaxed) {
@@ -50,6 +56,55 @@ unsafe impl GlobalAlloc for CountingAllocator {
         HELD.fetch_sub(layout.size(), Relaxed);
         // SAFETY: as above.
         unsafe { System.dealloc(block, layout) }
+    }
+}
+
+/// Our filters ask for huge pages and the crates do not, which is worth up to a quarter of a
+/// lookup. From here on, all large tables get them or, without this allocator, none do. Returns
+/// whether they get them, if that is known.
+pub(crate) fn give_all_the_same_pages() -> Option<bool> {
+    static HUGE_PAGES: std::sync::OnceLock<Option<bool>> = std::sync::OnceLock::new();
+    *HUGE_PAGES.get_or_init(|| {
+        ADVISE.store(true, Relaxed);
+        cfg_select! {
+            target_os = "linux" => Some(linux::settle_pages(HELD.load(Relaxed) > 0)),
+            _ => None,
+        }
+    })
+}
+
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+mod linux {
+    pub const HUGE_PAGE: usize = 2 << 20;
+
+    pub fn advise(block: *mut u8, len: usize) {
+        let start = block.addr() / 4096 * 4096;
+        // SAFETY: this advice changes neither the contents nor the protection of a page.
+        unsafe {
+            libc::madvise(
+                block.with_addr(start).cast(),
+                len + block.addr() - start,
+                libc::MADV_HUGEPAGE,
+            )
+        };
+    }
+
+    pub fn settle_pages(can_advise: bool) -> bool {
+        // Otherwise a freed table's pages, of either kind and already faulted in, go to the next.
+        // SAFETY: it only sets the size from which a block is mapped afresh.
+        #[cfg(target_env = "gnu")]
+        unsafe {
+            libc::mallopt(libc::M_MMAP_THRESHOLD, HUGE_PAGE as i32);
+            libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+        }
+        let mode = std::fs::read_to_string("/sys/kernel/mm/transparent_hugepage/enabled");
+        let is_offered = mode.is_ok_and(|mode| !mode.contains("[never]"));
+        if !can_advise {
+            // SAFETY: it only stops this process from being given huge pages.
+            unsafe { libc::prctl(libc::PR_SET_THP_DISABLE, 1, 0, 0, 0) };
+        }
+        can_advise && is_offered
     }
 }
 

@@ -1,41 +1,75 @@
 //! Contenders and their plans, with their types erased.
 
-use crate::instance::Shelf;
-use crate::{Instance, KeySet, Keys, Subject};
+use crate::instance::FilterSet;
+use crate::{CountMatches, Failure, Instance, KeySet, Keys, SkipReason, Subject};
 use filterlab_filters::{Demand, Error, Plan, Seed, Shape, Tuning};
-use filterlab_records::Profile;
+use filterlab_records::{Profile, Row, Status};
 use filterlab_workload::KeySource;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
+type Planner = fn(&Contender, Demand, f64) -> Result<Offer, Error>;
+
 /// A filter that can be planned, built and measured.
 #[derive(Clone, Debug)]
 pub struct Contender {
-    profile: Arc<Profile>,
+    pub(crate) profile: Arc<Profile>,
     tunings: &'static [Tuning],
-    offer: fn(&Contender, Demand, f64) -> Result<Offer, Error>,
+    /// One for each of its types. The first that can meet a demand does.
+    planners: Arc<[Planner]>,
+}
+
+fn offer<S: Subject>(
+    contender: &Contender,
+    demand: Demand,
+    mean_length: f64,
+) -> Result<Offer, Error> {
+    let plan = S::plan(demand, mean_length)?;
+    Ok(Offer {
+        contender: contender.clone(),
+        demand,
+        bytes: plan.bytes,
+        overhead_bytes: S::overhead_bytes(),
+        peak_bytes: plan.peak_bytes,
+        build_threads: plan.build_threads,
+        expected_fpr: plan.expected_fpr,
+        needs_bytes: S::NEEDS_BYTES,
+        plan: Arc::new(Typed::<S>(plan)),
+    })
 }
 
 impl Contender {
     /// The contender that `S` implements.
     pub fn new<S: Subject>(profile: Profile) -> Self {
-        let offer = |contender: &Self, demand, mean_length| {
-            let plan = S::plan(demand, mean_length)?;
-            Ok(Offer {
-                contender: contender.clone(),
-                demand,
-                bytes: plan.bytes,
-                peak_bytes: plan.peak_bytes,
-                build_threads: plan.build_threads,
-                expected_fpr: plan.expected_fpr,
-                needs_bytes: S::NEEDS_BYTES,
-                plan: Arc::new(Typed::<S>(plan)),
-            })
-        };
+        let profile = Arc::new(Profile {
+            shared: S::SHARED.is_some(),
+            ..profile
+        });
         Self {
-            profile: Arc::new(profile),
+            profile,
             tunings: S::TUNINGS,
-            offer,
+            planners: Arc::new([offer::<S>]),
+        }
+    }
+
+    /// The same contender with one more type, for demands that the earlier ones cannot meet. A
+    /// crate whose width is a type's parameter is so driven with no call or branch to choose it.
+    pub fn or<S: Subject>(self) -> Self {
+        let planners = self.planners.iter().copied().chain([offer::<S> as Planner]);
+        Self {
+            planners: planners.collect(),
+            ..self
+        }
+    }
+
+    /// The same contender under another name.
+    pub fn renamed(&self, name: &str) -> Self {
+        Self {
+            profile: Arc::new(Profile {
+                name: name.into(),
+                ..self.profile().clone()
+            }),
+            ..self.clone()
         }
     }
 
@@ -56,7 +90,34 @@ impl Contender {
 
     /// How it would meet the demand, for keys of this mean length. Allocates no table.
     pub fn offer(&self, demand: Demand, mean_length: f64) -> Result<Offer, Error> {
-        (self.offer)(self, demand, mean_length)
+        let mut offers = self
+            .planners
+            .iter()
+            .map(|plan| plan(self, demand, mean_length));
+        let first = offers.next().unwrap_or(Err(demand.unreachable()));
+        first.or_else(|error| offers.flatten().next().ok_or(error))
+    }
+
+    /// Its row for this demand, with no figures yet.
+    pub(crate) fn row(&self, demand: Demand) -> Row {
+        Row {
+            profile: self.profile().clone(),
+            tuning: demand.tuning().name().into(),
+            keys: demand.keys(),
+            target_fpr: demand.target(),
+            threads: 1,
+            status: Status::Ok,
+            reason: None,
+            measured: None,
+        }
+    }
+
+    pub(crate) fn absent_row(&self, demand: Demand, reason: &SkipReason) -> Row {
+        Row {
+            status: reason.status(),
+            reason: Some(reason.to_string()),
+            ..self.row(demand)
+        }
     }
 }
 
@@ -69,6 +130,8 @@ pub struct Offer {
     pub demand: Demand,
     /// The most heap bytes that it holds at capacity.
     pub bytes: u64,
+    /// What one filter takes beside its table.
+    pub overhead_bytes: u64,
     /// The most that it holds while building.
     pub peak_bytes: u64,
     /// The threads that its build uses.
@@ -80,13 +143,30 @@ pub struct Offer {
     plan: Arc<dyn ErasedPlan>,
 }
 
-/// Counts the matches among some probes.
-pub type CountMatches = Box<dyn Fn(Keys) -> usize>;
-
 impl Offer {
     /// What its contender is.
     pub fn profile(&self) -> &Profile {
         self.contender.profile()
+    }
+
+    /// Its figures as a record.
+    pub fn plan(&self) -> filterlab_records::Plan {
+        filterlab_records::Plan {
+            profile: self.profile().clone(),
+            tuning: self.demand.tuning().name().into(),
+            keys: self.demand.keys(),
+            target_fpr: self.demand.target(),
+            expected_fpr: self.expected_fpr,
+            bytes: self.bytes,
+            overhead_bytes: self.overhead_bytes,
+            peak_bytes: self.peak_bytes,
+            grown_fpr: self
+                .profile()
+                .capabilities
+                .grow
+                .then(|| self.fpr_at(10 * self.demand.keys())),
+            parameters: self.parameters(),
+        }
     }
 
     /// Its parameters in words.
@@ -109,13 +189,13 @@ impl Offer {
         self.plan.recipe()
     }
 
-    /// One filter of these keys. The error says why not.
-    pub fn build(&self, seed: Seed, keys: Keys) -> Result<Box<dyn Instance>, String> {
+    /// One filter of these keys.
+    pub fn build(&self, seed: Seed, keys: Keys) -> Result<Box<dyn Instance>, Failure> {
         self.build_many(seed, keys, 1)
     }
 
     /// One filter of no keys.
-    pub fn empty(&self, seed: Seed) -> Result<Box<dyn Instance>, String> {
+    pub fn empty(&self, seed: Seed) -> Result<Box<dyn Instance>, Failure> {
         self.build(seed, KeySet::default().keys())
     }
 
@@ -126,9 +206,9 @@ impl Offer {
         seed: Seed,
         keys: Keys,
         filters: usize,
-    ) -> Result<Box<dyn Instance>, String> {
+    ) -> Result<Box<dyn Instance>, Failure> {
         let built = catch_unwind(AssertUnwindSafe(|| self.plan.build(seed, keys, filters)));
-        built.unwrap_or_else(|_| Err("its build panicked".into()))
+        built.unwrap_or(Err(Failure::Panicked))
     }
 
     pub(crate) fn as_in_readme(&self, source: &dyn KeySource) -> Option<CountMatches> {
@@ -141,7 +221,7 @@ trait ErasedPlan: Send + Sync {
     fn fpr_at(&self, keys: u64) -> f64;
     fn bytes_at(&self, keys: u64) -> u64;
     fn recipe(&self) -> Option<String>;
-    fn build(&self, seed: Seed, keys: Keys, filters: usize) -> Result<Box<dyn Instance>, String>;
+    fn build(&self, seed: Seed, keys: Keys, filters: usize) -> Result<Box<dyn Instance>, Failure>;
     fn as_in_readme(&self, source: &dyn KeySource) -> Option<CountMatches>;
 }
 
@@ -164,12 +244,16 @@ impl<S: Subject> ErasedPlan for Typed<S> {
         S::recipe(&self.0)
     }
 
-    fn build(&self, seed: Seed, keys: Keys, filters: usize) -> Result<Box<dyn Instance>, String> {
-        let mut shelf = Vec::with_capacity(filters);
+    fn build(&self, seed: Seed, keys: Keys, filters: usize) -> Result<Box<dyn Instance>, Failure> {
+        let mut set = FilterSet {
+            filters: Vec::with_capacity(filters),
+            seed,
+        };
         for index in 0..filters {
-            shelf.push(S::build(&self.0, seed, keys.part(index, filters))?);
+            let built = S::build(&self.0, seed, keys.part(index, filters));
+            set.filters.push(built.map_err(Failure::Build)?);
         }
-        Ok(Box::new(Shelf(shelf)))
+        Ok(Box::new(set))
     }
 
     fn as_in_readme(&self, source: &dyn KeySource) -> Option<CountMatches> {

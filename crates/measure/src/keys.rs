@@ -68,7 +68,7 @@ impl KeySet {
         };
         let all = (0..(numbers.end - numbers.start) as usize)
             .into_par_iter()
-            .with_min_len(1 << 15);
+            .with_min_len(1 << 14);
         Self {
             hashes: all.map_init(Vec::new, hash).collect(),
             bytes: KeyList::default(),
@@ -96,7 +96,7 @@ impl KeySet {
     }
 }
 
-/// A stretch of a [`KeySet`].
+/// Consecutive keys of a [`KeySet`].
 #[derive(Clone, Copy, Debug)]
 pub struct Keys<'a> {
     hashes: &'a [KeyHash],
@@ -159,7 +159,7 @@ impl<'a> Keys<'a> {
         (self.slice(0..count), self.slice(count..self.len()))
     }
 
-    /// Consecutive stretches of at most `len`.
+    /// Consecutive parts of at most `len`.
     #[inline]
     pub fn chunks(self, len: usize) -> impl Iterator<Item = Self> {
         (0..self.len())
@@ -167,9 +167,15 @@ impl<'a> Keys<'a> {
             .map(move |start| self.slice(start..self.len().min(start + len)))
     }
 
-    /// The `index`th of `parts` nearly equal stretches.
+    /// The `index`th of `parts` nearly equal parts.
     pub fn part(self, index: usize, parts: usize) -> Self {
         self.slice(self.len() * index / parts..self.len() * (index + 1) / parts)
+    }
+
+    /// Reads them, so that no contender waits for them more than another.
+    pub(crate) fn touch(self, with_bytes: bool) {
+        let sum = |key: Key| key.hash.0 ^ u64::from(key.bytes.last().copied().unwrap_or(0));
+        std::hint::black_box(self.iter(with_bytes).map(sum).fold(0, u64::wrapping_add));
     }
 
     /// The same keys' bytes with other hashes.

@@ -1,26 +1,42 @@
 //! The contenders that filterlab compares, and their measurement.
 //!
 //! A contender is a [`Subject`] and a line in the [`Roster`]. Everything else works on the erased
-//! [`Contender`] and [`Instance`], so it then appears in every run, chart and test.
+//! [`Contender`] and [`Instance`], so it then appears in every run, chart and test. `bench` and
+//! `pick` both give [`Setup::measure`] some offers and a [`Job`], and get rows back.
 
 mod allocator;
-pub mod bench;
+mod calibration;
 pub mod conformance;
 mod contender;
 mod contenders;
+mod curves;
+mod entry;
+mod error;
+mod fence;
 mod instance;
+mod job;
 mod keys;
 mod machine;
-pub mod replay;
+mod overfill;
+mod phases;
+mod probes;
+mod replay;
 mod roster;
-mod stopwatch;
+mod run;
+mod scheduler;
 mod subject;
-pub mod trial;
+mod trials;
 
 pub use allocator::CountingAllocator;
-pub use contender::{Contender, CountMatches, Offer};
-pub use instance::{Instance, Tally};
+pub use calibration::memory_limit;
+pub use contender::{Contender, Offer};
+pub use curves::size_curves;
+pub use error::{Failure, SkipReason};
+pub use instance::{Call, Instance, Lookup, Route, Tally};
+pub use job::{Job, Setup};
 pub use keys::{Key, KeySet, Keys};
 pub use machine::{machine, memory_budget};
+pub use probes::{Mix, Probes, Window};
 pub use roster::{Roster, UnknownContender};
-pub use subject::{Subject, crate_profile};
+pub use subject::{CountMatches, Subject, crate_profile};
+pub use trials::Trials;

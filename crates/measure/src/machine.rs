@@ -1,7 +1,9 @@
 //! Facts about this machine. One that cannot be read is unknown.
 
 use filterlab_records::{ByteSize, Machine};
-use sysinfo::{CpuRefreshKind, MemoryRefreshKind, RefreshKind, System};
+use sysinfo::{
+    CpuRefreshKind, MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, RefreshKind, System,
+};
 
 fn system() -> Option<System> {
     let memory = MemoryRefreshKind::nothing().with_ram();
@@ -36,6 +38,8 @@ pub fn machine() -> Machine {
         arch: std::env::consts::ARCH.into(),
         simd: filterlab_filters::simd_name(),
         optimized: !cfg!(debug_assertions),
+        huge_pages: crate::allocator::give_all_the_same_pages(),
+        compiler: Some(env!("COMPILER").to_owned()).filter(|name| !name.is_empty()),
     }
 }
 
@@ -56,15 +60,19 @@ fn cache_bytes(level: u32) -> Option<u64> {
 }
 
 /// The memory that a run may plan to use: 7 GiB, so as to stay within 8 with the allocator's own
-/// overhead, or three quarters of what is free if that is less.
+/// overhead, or three quarters of what is free, on the machine and in this process's own cgroup.
 pub fn memory_budget() -> u64 {
     const MOST: u64 = 7 << 30;
-    let Some(system) = system() else {
+    let (Some(mut system), Ok(own)) = (system(), sysinfo::get_current_pid()) else {
         return MOST;
     };
-    let in_container = system
-        .cgroup_limits()
-        .map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    system.refresh_processes_specifics(
+        ProcessesToUpdate::Some(&[own]),
+        false,
+        ProcessRefreshKind::nothing(),
+    );
+    let limits = system.process(own).and_then(|own| own.cgroup_limits());
+    let in_container = limits.map(|limits| limits.total_memory.saturating_sub(limits.rss));
     let free = [Some(system.available_memory()), in_container]
         .into_iter()
         .flatten()

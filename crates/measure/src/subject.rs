@@ -1,9 +1,12 @@
 //! What a contender implements.
 
-use crate::{CountMatches, Key, Keys};
+use crate::{Key, Keys};
 use filterlab_filters::{Demand, Error, Plan, Seed, Shape, Tuning};
 use filterlab_records::{Capabilities, Family, Origin, Profile};
 use filterlab_workload::KeySource;
+
+/// Counts the matches among some probes.
+pub type CountMatches = Box<dyn Fn(Keys) -> usize + Sync>;
 
 /// A filter as the harness drives it. Mark `contains`, `insert` and `remove` `#[inline]`, so that
 /// the timed loops are compiled around them.
@@ -16,6 +19,15 @@ pub trait Subject: Sized + Send + Sync + 'static {
 
     /// The tunings that give it different plans.
     const TUNINGS: &[Tuning] = &[Tuning::Smallest];
+
+    /// If threads can insert into it at once: checks and inserts keys, in a batch or one by one,
+    /// and counts those that were new. Otherwise threads share it behind a lock.
+    const SHARED: Option<fn(&Self, bool, Keys) -> usize> = None;
+
+    /// What one filter takes beside its table, in memory or in a file.
+    fn overhead_bytes() -> u64 {
+        size_of::<Self>() as u64
+    }
 
     /// The smallest parameters that meet the demand, for keys of this mean length in bytes.
     fn plan(demand: Demand, mean_length: f64) -> Result<Plan<Self::Shape>, Error>;
@@ -55,7 +67,14 @@ pub trait Subject: Sized + Send + Sync + 'static {
         false
     }
 
-    /// Rust lines that make this filter, for `pick` to show. They may use `?`, and `keys`, a
+    /// Removes the keys, and counts those found.
+    fn remove_batch(&mut self, keys: Keys) -> usize {
+        keys.iter(Self::NEEDS_BYTES)
+            .filter(|&key| self.remove(key))
+            .count()
+    }
+
+    /// Rust lines that make this filter just as it is timed, for `pick` to show. They may use `?`, and `keys`, a
     /// `Vec<&str>`.
     fn recipe(_plan: &Plan<Self::Shape>) -> Option<String> {
         None
@@ -78,5 +97,8 @@ pub fn crate_profile(name: &str, family: Family, package: &str, version: &str) -
         version: version.into(),
         classic: false,
         capabilities: Capabilities::default(),
+        about: String::new(),
+        shared: false,
+        overfill: None,
     }
 }

@@ -1,10 +1,9 @@
 //! Every contender on the roster passes the one conformance suite, and a faulty one is caught.
 
 use filterlab_filters::{Bloom, BloomShape, Build, Demand, Error, Filter, Plan, Seed};
-use filterlab_measure::bench::Setup;
 use filterlab_measure::conformance::{Fixture, check};
-use filterlab_measure::{Contender, Key, Keys, Roster, Subject, crate_profile};
-use filterlab_records::{Family, Status};
+use filterlab_measure::{Contender, Job, Key, Keys, Roster, Setup, Subject, crate_profile};
+use filterlab_records::{Count, Family, Operation, Scenario, Status};
 use filterlab_workload::Urls;
 use rayon::prelude::*;
 
@@ -12,7 +11,7 @@ use rayon::prelude::*;
 fn every_contender_conforms() {
     let fixture = Fixture::default();
     let roster = Roster::standard();
-    let broken: Vec<String> = roster
+    let broken: Vec<_> = roster
         .contenders()
         .par_iter()
         .filter_map(|contender| check(contender, &fixture).err())
@@ -40,6 +39,7 @@ fn rivals_are_named_with_the_versions_that_are_built() {
 
 const LOSES_KEYS: u8 = 0;
 const PANICS: u8 = 1;
+const NEVER_PLANS: u8 = 2;
 
 struct Faulty<const FAULT: u8>(Bloom);
 
@@ -47,7 +47,11 @@ impl<const FAULT: u8> Subject for Faulty<FAULT> {
     type Shape = BloomShape;
 
     fn plan(demand: Demand, _: f64) -> Result<Plan<BloomShape>, Error> {
-        Bloom::plan(demand)
+        if FAULT == NEVER_PLANS {
+            Err(demand.unreachable())
+        } else {
+            Bloom::plan(demand)
+        }
     }
 
     fn build(plan: &Plan<BloomShape>, seed: Seed, keys: Keys) -> Result<Self, String> {
@@ -71,13 +75,38 @@ fn faulty<const FAULT: u8>(name: &str) -> Contender {
 }
 
 #[test]
-fn a_faulty_contender_fails_its_row_and_the_run_goes_on() {
-    assert!(
-        check(&faulty::<LOSES_KEYS>("lossy"), &Fixture::default())
+fn a_contender_that_loses_keys_or_never_plans_does_not_conform() {
+    let flaw = |contender| {
+        check(&contender, &Fixture::default())
             .unwrap_err()
-            .contains("found")
-    );
+            .to_string()
+    };
+    assert!(flaw(faulty::<LOSES_KEYS>("lossy")).contains("found"));
+    assert!(flaw(faulty::<NEVER_PLANS>("idle")).contains("plan"));
+}
 
+#[test]
+fn overfilling_shows_who_refuses_keys_and_who_loses_them() {
+    let roster = Roster::standard().overfilled();
+    let losers = roster
+        .contenders()
+        .iter()
+        .filter(|contender| contender.profile().lost_keys() > 0);
+    assert_eq!(
+        Vec::from_iter(losers.map(Contender::name)),
+        ["crate-cuckoofilter"]
+    );
+    let overfill = |name| roster.find(name).unwrap().profile().overfill;
+    let cuckoo = overfill("cuckoo").unwrap();
+    assert!(cuckoo.refuses_at.unwrap() > 1.0 && cuckoo.refuses_repeats_at.unwrap() < 0.3);
+    assert_eq!(
+        (overfill("fastbloom").unwrap().refuses_at, overfill("fuse")),
+        (None, None)
+    );
+}
+
+#[test]
+fn a_faulty_contender_fails_its_row_and_the_run_goes_on() {
     let roster = Roster::standard()
         .only(&["bloom"])
         .unwrap()
@@ -87,13 +116,15 @@ fn a_faulty_contender_fails_its_row_and_the_run_goes_on() {
         source: &Urls::new(0),
         seed: Seed(0),
         memory_budget: u64::MAX,
-        max_probes: 0,
-        threads: 1,
         progress: &|_, _| {},
     };
-    let rows = setup
-        .compare(&roster, Demand::new(1000, 0.01).unwrap())
-        .rows;
+    let scenario = Scenario {
+        keys: Count(1000),
+        ..Scenario::default()
+    };
+    let (offers, _) = setup.offers(&roster, &scenario, Demand::new(1000, 0.01).unwrap());
+    let job = Job::new(&scenario, &[Operation::Alone]);
+    let rows = setup.measure(&job, &offers);
     assert_eq!(
         rows.iter().map(|row| row.status).collect::<Vec<_>>(),
         [Status::Ok, Status::Failed, Status::Failed]

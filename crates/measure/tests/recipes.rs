@@ -4,6 +4,7 @@ use filterlab_filters::Demand;
 use filterlab_measure::Roster;
 
 #[rustfmt::skip]
+#[allow(clippy::unnecessary_fallible_conversions, reason = "one recipe serves all of xorf")]
 #[path = "recipes/compiled.rs"]
 mod compiled;
 

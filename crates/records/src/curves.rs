@@ -10,7 +10,7 @@ pub struct SizeCurve {
     pub filter: String,
     /// Rising key counts, at the run's main target.
     pub by_keys: Vec<SizePoint>,
-    /// Falling targets, at the run's largest key count.
+    /// Falling targets, at one of the run's key counts.
     pub by_target: Vec<SizePoint>,
 }
 
@@ -41,7 +41,7 @@ pub struct FillCurve {
 }
 
 /// A filter after one step of inserts.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FillPoint {
     /// Keys held.
     pub keys: u64,

@@ -20,6 +20,43 @@ pub struct Profile {
     pub classic: bool,
     /// What it can do beyond lookups.
     pub capabilities: Capabilities,
+    /// What it is, in a line.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub about: String,
+    /// Whether threads can insert into it at once, with no lock.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub shared: bool,
+    /// What it did when it was given too many keys, if that was tried.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub overfill: Option<Overfill>,
+}
+
+impl Profile {
+    /// Whether it can refuse an insert. Runs of format 1 did not try, so there the family tells.
+    pub fn can_refuse(&self) -> bool {
+        let has_slots = matches!(self.family, Family::Cuckoo | Family::Quotient);
+        self.overfill
+            .map_or(has_slots, |overfill| overfill.refuses_at.is_some())
+    }
+
+    /// How many of the keys that it had accepted it lost when it was overfilled.
+    pub fn lost_keys(&self) -> u64 {
+        self.overfill.map_or(0, |overfill| overfill.lost)
+    }
+}
+
+/// What came of inserting far more keys than a filter was made for. Places in the fill are
+/// multiples of its capacity.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Overfill {
+    /// Keys that it accepted.
+    pub accepted: u64,
+    /// How many of those it no longer found at the end.
+    pub lost: u64,
+    /// Where it first refused a key.
+    pub refuses_at: Option<f64>,
+    /// The same, in distinct keys, when each is inserted three times.
+    pub refuses_repeats_at: Option<f64>,
 }
 
 /// A kind of structure. A family keeps one colour in every chart.
@@ -34,7 +71,7 @@ pub enum Family {
     SplitBlock,
     /// Cuckoo filters.
     Cuckoo,
-    /// Quotient filters.
+    /// Quotient filters, and others that keep remainders in order.
     Quotient,
     /// Xor filters.
     Xor,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-/// A whole number: `100k`, `1.5M`, `1e9`, `100_000`. Shown as `100,000`.
+/// A whole number: `100k`, `1.5M`, `1e9`, `100_000` or `100,000`. Shown as `100,000`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "Typed")]
 pub struct Count(pub u64);
@@ -20,9 +20,15 @@ pub struct Rate(pub f64);
 pub struct ByteSize(pub u64);
 
 /// A time in nanoseconds: `100us`, `5ms`. The unit is required.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Deserialize)]
 #[serde(try_from = "Typed")]
 pub struct Nanos(pub f64);
+
+impl Serialize for Nanos {
+    fn serialize<S: serde::Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_str(&format_args!("{}ns", self.0))
+    }
+}
 
 /// Text that is not the quantity that was asked for.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,10 +38,10 @@ pub struct QuantityError {
     wanted: &'static str,
 }
 
-type Units = [(&'static str, f64)];
+pub(crate) type Units = [(&'static str, f64)];
 
 const COUNTS: &Units = &[("", 1.0), ("k", 1e3), ("M", 1e6), ("G", 1e9), ("T", 1e12)];
-const DECIMAL_BYTES: &Units = &[
+pub(crate) const DECIMAL_BYTES: &Units = &[
     ("B", 1.0),
     ("kB", 1e3),
     ("MB", 1e6),
@@ -43,21 +49,21 @@ const DECIMAL_BYTES: &Units = &[
     ("TB", 1e12),
     ("PB", 1e15),
 ];
-const BINARY_BYTES: &Units = &[
+pub(crate) const BINARY_BYTES: &Units = &[
     ("B", 1.0),
     ("KiB", (1u64 << 10) as f64),
     ("MiB", (1u64 << 20) as f64),
     ("GiB", (1u64 << 30) as f64),
     ("TiB", (1u64 << 40) as f64),
 ];
-const TIMES: &Units = &[("ns", 1.0), ("µs", 1e3), ("ms", 1e6), ("s", 1e9)];
+pub(crate) const TIMES: &Units = &[("ns", 1.0), ("µs", 1e3), ("ms", 1e6), ("s", 1e9)];
 
 /// Whole numbers up to here are exact in an `f64`.
 const LARGEST: f64 = 1e15;
 
 /// A number from 0 to [`LARGEST`], followed by one of `units` in any case.
 fn scaled(text: &str, units: &[&Units]) -> Option<f64> {
-    let text = text.trim().replace('_', "");
+    let text = without_commas(text.trim())?.replace('_', "");
     let number = text.trim_end_matches(|c: char| c.is_alphabetic() || c == '%');
     let unit = &text[number.len()..];
     let (_, scale) = units
@@ -66,6 +72,15 @@ fn scaled(text: &str, units: &[&Units]) -> Option<f64> {
         .find(|(name, _)| name.eq_ignore_ascii_case(unit))?;
     let value = number.trim_end().parse::<f64>().ok()? * scale;
     (value.is_sign_positive() && value <= LARGEST).then_some(value)
+}
+
+/// Commas may group thousands. Any other, as in `1,5`, may be a decimal mark and is refused.
+fn without_commas(text: &str) -> Option<String> {
+    let digits = |group: &str| group.bytes().take_while(u8::is_ascii_digit).count();
+    let (first, rest) = text.split_once(',').unwrap_or(("1", "000"));
+    let leads =
+        (1..=3).contains(&first.len()) && digits(first) == first.len() && !first.starts_with('0');
+    (leads && rest.split(',').all(|group| digits(group) == 3)).then(|| text.replace(',', ""))
 }
 
 fn or_error<T>(value: Option<T>, text: &str, wanted: &'static str) -> Result<T, QuantityError> {
@@ -165,13 +180,25 @@ fn three_digits(value: f64) -> String {
     rounded.to_string()
 }
 
-/// `value` in the largest unit that leaves at least 1 after rounding.
+/// The largest unit that leaves at least 1 of `value` after rounding.
+pub(crate) fn unit_for(value: f64, units: &Units) -> (&'static str, f64) {
+    let fitting = units.iter().rfind(|(_, scale)| value >= scale * 0.9995);
+    *fitting.unwrap_or(&units[0])
+}
+
 fn in_units(value: f64, units: &Units, gap: &str) -> String {
-    let (name, scale) = units
-        .iter()
-        .rfind(|(_, scale)| value >= scale * 0.9995)
-        .unwrap_or(&units[0]);
+    let (name, scale) = unit_for(value, units);
     format!("{}{gap}{name}", three_digits(value / scale))
+}
+
+impl Rate {
+    /// The rate to three digits as a power of ten: `2.5e-4`.
+    pub fn with_exponent(self) -> String {
+        match format!("{:.2e}", self.0).parse::<f64>() {
+            Ok(rounded) if rounded != 0.0 => format!("{rounded:e}"),
+            _ => "0".into(),
+        }
+    }
 }
 
 impl Count {
@@ -196,11 +223,7 @@ impl Display for Rate {
         if self.0 == 0.0 || self.0 >= 1e-5 {
             f.pad(&format!("{}%", three_digits(self.0 * 100.0)))
         } else {
-            f.pad(
-                &format!("{:.2e}", self.0)
-                    .replace("0e", "e")
-                    .replace(".0e", "e"),
-            )
+            f.pad(&self.with_exponent())
         }
     }
 }
@@ -236,6 +259,8 @@ mod tests {
             assert_eq!(text.parse(), Ok(Count(count)));
         }
         assert_eq!("100_000".parse(), Ok(Count(100_000)));
+        assert_eq!("1,300,000".parse(), Ok(Count(1_300_000)));
+        assert_eq!("1,024 KiB".parse(), Ok(ByteSize(1 << 20)));
         for (text, rate) in [
             ("1%", 0.01),
             ("0.07 %", 0.0007),
@@ -253,7 +278,18 @@ mod tests {
 
     #[test]
     fn refuses_what_is_no_quantity() {
-        for text in ["", "-1", "-0", "NaN", "inf", "1e400", "1,5", "12 parsecs"] {
+        for text in [
+            "",
+            "-1",
+            "-0",
+            "NaN",
+            "inf",
+            "1e400",
+            "1,5",
+            "0,001",
+            "1,0000",
+            "12 parsecs",
+        ] {
             assert!(text.parse::<Count>().is_err(), "{text}");
             assert!(text.parse::<Rate>().is_err(), "{text}");
             assert!(text.parse::<ByteSize>().is_err(), "{text}");

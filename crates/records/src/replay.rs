@@ -14,7 +14,7 @@ pub struct Replay {
     pub keys: u64,
     /// How many filters there are side by side.
     pub filters: u64,
-    /// The rate that each filter was sized for.
+    /// The ceiling on each filter's rate.
     pub target_fpr: f64,
     /// What one visit to the store costs, if the scenario says.
     pub miss_cost_ns: Option<f64>,
@@ -28,6 +28,9 @@ pub struct ReplayRow {
     /// Who it is.
     #[serde(flatten)]
     pub profile: Profile,
+    /// Its trade of space for speed.
+    #[serde(default = "crate::row::smallest")]
+    pub tuning: String,
     /// Whether it ran.
     pub status: Status,
     /// Why it did not, or why it failed.
@@ -38,6 +41,26 @@ pub struct ReplayRow {
     pub replayed: Option<Replayed>,
 }
 
+impl ReplayRow {
+    /// The row of a contender that was not replayed, for the reason that `row` gives.
+    pub fn absent(row: &crate::Row) -> Self {
+        let (profile, tuning, reason) =
+            (row.profile.clone(), row.tuning.clone(), row.reason.clone());
+        Self {
+            profile,
+            tuning,
+            status: row.status,
+            reason,
+            replayed: None,
+        }
+    }
+
+    /// As [`Row::label`](crate::Row::label).
+    pub fn label(&self) -> String {
+        crate::row::label(&self.profile, &self.tuning)
+    }
+}
+
 /// The figures of a replay that ran to the end.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Replayed {
@@ -45,6 +68,9 @@ pub struct Replayed {
     pub bytes: u64,
     /// Operations replayed.
     pub operations: u64,
+    /// How many of them were queries, each of all the filters that it asks.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub queries: u64,
     /// The time per operation in the filter, over the whole mix.
     pub ns: Timing,
     /// The time per query with the store's cost and the upkeep, if the scenario states a cost.
@@ -64,7 +90,7 @@ pub struct Replayed {
 }
 
 /// One stretch of a replay.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Checkpoint {
     /// Operations replayed by its end.
     pub operations: u64,
@@ -76,4 +102,21 @@ pub struct Checkpoint {
     pub probes: u64,
     /// How many of them matched.
     pub false_positives: u64,
+}
+
+/// What one filter makes of the user's own queries, repeats included.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TraceCounts {
+    /// How many there are.
+    pub queries: u64,
+    /// The share of them that are for members.
+    pub hit_rate: f64,
+    /// How many of the others match the filter that was built with the run's seed.
+    pub false_positives: u64,
+    /// By the model, the 1st, 50th and 99th percentile of that count over seeds.
+    pub spread_over_seeds: [u64; 3],
+    /// The ten absent keys that are asked for most, as a share of all queries for absent keys.
+    pub hottest_share: f64,
+    /// How often the hottest of them is asked for.
+    pub hottest_queries: u64,
 }

@@ -1,10 +1,10 @@
-//! `results.json`: one run of `bench`.
+//! `results.json`: one run of `bench` or `pick`.
 
-use crate::{FillCurve, MemoryLimit, Replay, Row, SizeCurve, Status};
+use crate::{FillCurve, MemoryLimit, Replay, Row, Scenario, SizeCurve, Status};
 use serde::{Deserialize, Serialize};
 
 /// The version of `results.json` that this release writes.
-pub const FORMAT: u64 = 1;
+pub const FORMAT: u64 = 2;
 
 /// Everything that one run measured. A report is drawn from this alone.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -15,7 +15,10 @@ pub struct Results {
     pub machine: Machine,
     /// What it ran.
     pub workload: Workload,
-    /// A row per contender, key count, target and thread count.
+    /// The needs that the rows were planned and timed for, if the run had any.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub scenario: Option<Scenario>,
+    /// A row per contender, tuning, key count, target and thread count.
     pub rows: Vec<Row>,
     /// The memory system's limit at each key count and target.
     #[serde(default)]
@@ -26,7 +29,7 @@ pub struct Results {
     /// Filling and overfilling, for contenders that insert.
     #[serde(default)]
     pub fill_curves: Vec<FillCurve>,
-    /// The scenario, if the run had one.
+    /// The scenario's replay, if the run had one.
     #[serde(default)]
     pub replay: Option<Replay>,
 }
@@ -52,6 +55,12 @@ pub struct Machine {
     pub simd: String,
     /// Whether the binary was a release build. Times from any other mean little.
     pub optimized: bool,
+    /// Whether every contender's large tables had huge pages, or none.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub huge_pages: Option<bool>,
+    /// The compiler that built the binary.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub compiler: Option<String>,
 }
 
 /// What a run measured on.
@@ -71,13 +80,18 @@ pub struct Workload {
     pub version: String,
     /// How long the run took.
     pub seconds: f64,
+    /// The day that it ended, in UTC.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub date: Option<String>,
 }
 
 /// Why a `results.json` was refused.
 #[derive(Debug, thiserror::Error)]
 pub enum ResultsError {
     /// A later release wrote it.
-    #[error("it has format {0}, and this filterlab reads format {FORMAT}; upgrade filterlab")]
+    #[error(
+        "it has format {0}, and this filterlab reads formats up to {FORMAT}; upgrade filterlab"
+    )]
     Newer(u64),
     /// It is cut, edited or some other file.
     #[error("it is damaged or not a results.json ({0}); run `filterlab bench` to write a new one")]
@@ -91,6 +105,21 @@ impl From<serde_json::Error> for ResultsError {
 }
 
 impl Results {
+    /// A run on this machine with nothing measured yet.
+    pub fn new(machine: Machine) -> Self {
+        Self {
+            format: FORMAT,
+            machine,
+            workload: Workload::default(),
+            scenario: None,
+            rows: Vec::new(),
+            limits: Vec::new(),
+            size_curves: Vec::new(),
+            fill_curves: Vec::new(),
+            replay: None,
+        }
+    }
+
     /// Reads and checks the contents of a `results.json`.
     pub fn from_json(json: &[u8]) -> Result<Self, ResultsError> {
         #[derive(Deserialize)]
@@ -98,7 +127,7 @@ impl Results {
             format: u64,
         }
         match serde_json::from_slice::<Versioned>(json)?.format {
-            FORMAT => {}
+            1..=FORMAT => {}
             0 => return Err(ResultsError::Damaged("there is no format 0".into())),
             newer => return Err(ResultsError::Newer(newer)),
         }
@@ -111,7 +140,9 @@ impl Results {
 
     /// The contents of a `results.json`.
     pub fn to_json(&self) -> String {
-        serde_json::to_string_pretty(self).expect("records have only text for keys") + "\n"
+        // A line for each record: with a line for each round, a file would have half a million.
+        let json = serde_json::to_string(self).expect("records have only text for keys");
+        json.replace(r#"{"filter":"#, "\n{\"filter\":") + "\n"
     }
 
     fn first_flaw(&self) -> Option<String> {
@@ -124,7 +155,8 @@ impl Results {
             ))
         });
         let mut replayed = self.replay.iter().flat_map(|replay| &replay.rows);
-        in_rows.or_else(|| {
+        let in_scenario = || Some(self.scenario.as_ref()?.check().err()?.to_string());
+        in_rows.or_else(in_scenario).or_else(|| {
             let row = replayed.find(|row| row.status == Status::Ok && row.replayed.is_none())?;
             Some(format!(
                 "the replay of {:?} lacks a figure",

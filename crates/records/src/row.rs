@@ -1,6 +1,6 @@
 //! One contender at one key count and target.
 
-use crate::{Operation, Profile, Proportion, Timing, bits_per_key};
+use crate::{Operation, Profile, Proportion, SMALLEST, Timing, bits_per_key};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
@@ -10,12 +10,14 @@ pub struct Row {
     /// Who it is.
     #[serde(flatten)]
     pub profile: Profile,
+    /// Its trade of space for speed.
+    #[serde(default = "smallest")]
+    pub tuning: String,
     /// Distinct keys.
     pub keys: u64,
     /// The rate asked for.
     pub target_fpr: f64,
-    /// Threads that looked keys up at once. A row with more than one has only lookup times,
-    /// which are wall time over the lookups of all threads.
+    /// Threads that worked at once. With more than one, times are wall time over all their keys.
     pub threads: u64,
     /// Whether it ran.
     pub status: Status,
@@ -25,6 +27,10 @@ pub struct Row {
     /// The figures, if it was built. A failed row can have them too.
     #[serde(flatten)]
     pub measured: Option<Measured>,
+}
+
+pub(crate) fn smallest() -> String {
+    SMALLEST.into()
 }
 
 /// Whether a contender ran.
@@ -69,6 +75,31 @@ pub struct Measured {
     pub delete_check: Option<DeleteCheck>,
     /// The time of each operation that it has.
     pub ns: BTreeMap<Operation, Timing>,
+    /// In a run for a scenario, the most that its plan says each filter takes.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub planned_bytes: Option<u64>,
+    /// The keys that it was really measured with, if its times are scaled up from fewer.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub extrapolated_from: Option<u64>,
+    /// Rust lines that make it as it was timed.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub recipe: Option<String>,
+    /// What its models say of filling it, if it takes inserts.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub outlook: Option<Outlook>,
+}
+
+/// A filter's course by its models, as keys are checked and then inserted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Outlook {
+    /// The new keys that will be taken for seen ones.
+    pub wrongly_skipped: f64,
+    /// The keys in the overfull filter below, as a multiple of its capacity.
+    pub overfull: u64,
+    /// Its rate then.
+    pub overfull_fpr: f64,
+    /// Its size then.
+    pub overfull_bytes: u64,
 }
 
 /// Half the keys removed, then put back.
@@ -85,6 +116,11 @@ pub struct DeleteCheck {
 }
 
 impl Measured {
+    /// The size of one filter that every table and ranking uses: the planned one if it has that.
+    pub fn size(&self) -> u64 {
+        self.planned_bytes.unwrap_or(self.bytes)
+    }
+
     /// The measured false-positive rate.
     pub fn fpr(&self) -> Proportion {
         Proportion::new(self.false_positives, self.probes)
@@ -92,6 +128,16 @@ impl Measured {
 }
 
 impl Row {
+    /// The contender's name, with its tuning unless that is the usual one: `fuse (aligned)`.
+    pub fn label(&self) -> String {
+        label(&self.profile, &self.tuning)
+    }
+
+    /// The time of an operation, if the row passed every check and has it.
+    pub fn time(&self, operation: Operation) -> Option<&Timing> {
+        self.ok()?.ns.get(&operation)
+    }
+
     /// The figures, if the row passed every check.
     pub fn ok(&self) -> Option<&Measured> {
         self.measured.as_ref().filter(|_| self.status == Status::Ok)
@@ -99,7 +145,7 @@ impl Row {
 
     /// Space in bits per key, if it was built.
     pub fn bits_per_key(&self) -> Option<f64> {
-        Some(bits_per_key(self.measured.as_ref()?.bytes, self.keys))
+        Some(bits_per_key(self.measured.as_ref()?.size(), self.keys))
     }
 
     /// What makes this row impossible, if anything.
@@ -114,10 +160,17 @@ impl Row {
             Some("has an expected_fpr that is not between 0 and 1")
         } else if measured.false_positives > measured.probes {
             Some("has more false positives than probes")
-        } else if !measured.ns.values().all(|timing| timing.is_ordered()) {
+        } else if !measured.ns.values().all(Timing::is_possible) {
             Some("has a time that is negative or outside its own spread")
         } else {
             None
         }
+    }
+}
+
+pub(crate) fn label(profile: &Profile, tuning: &str) -> String {
+    match tuning {
+        SMALLEST => profile.name.clone(),
+        _ => format!("{} ({tuning})", profile.name),
     }
 }

@@ -1,119 +1,154 @@
-//! Timed operations, and when two times differ by more than noise.
+//! Timed operations and their rounds.
 
 use serde::{Deserialize, Serialize};
 
-/// Medians closer than this ratio are a tie, however tight their spreads: a whole run can drift
-/// by that much without its rounds showing it.
-pub const CLEAR_MARGIN: f64 = 1.15;
-
-/// What was timed. Keys are already hashed, unless the name says `url`.
+/// What was timed. Keys are already hashed, unless it says otherwise. In a mix of members and
+/// absent keys, half are members, or the share that the run's scenario gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Operation {
+    /// One lookup of a mix, from the key's bytes, that ends before the next begins.
+    Alone,
+    /// As `Alone`, without the hashing.
+    AloneHashed,
+    /// As `Mixed`, from the keys' bytes.
+    UrlMixed,
+    /// As `BatchMixed`, from the keys' bytes.
+    BatchUrlMixed,
+    /// As `UrlMixed`, with the crate's own hasher as its README shows. It is no part of the
+    /// same-hash comparison.
+    ReadmeUrlMixed,
+    /// A loop of single lookups of a mix, which the processor overlaps.
+    Mixed,
+    /// The same, of members.
+    Hit,
+    /// The same, of absent keys.
+    Miss,
+    /// Batch lookups of a mix.
+    BatchMixed,
+    /// Batch lookups of members.
+    BatchHit,
+    /// Batch lookups of absent keys.
+    BatchMiss,
     /// All keys the contender's best way, with allocation and any deduplication that it needs.
     Build,
     /// Single inserts, over the whole fill.
     Insert,
     /// Single inserts of the last 5% of the keys, where a nearly full table is slowest.
     InsertLast,
+    /// Batch inserts, over the whole fill.
+    BatchInsert,
     /// Single removals from a full filter.
     Remove,
-    /// Single lookups of members.
-    Hit,
-    /// Single lookups of absent keys.
-    Miss,
-    /// Single lookups, half of them members, in an unpredictable order.
-    Mixed,
-    /// Batch lookups of members.
-    BatchHit,
-    /// Batch lookups of absent keys.
-    BatchMiss,
-    /// Batch lookups, half of them members.
-    BatchMixed,
-    /// As `Mixed`, from the keys' bytes, hashing included.
-    UrlMixed,
-    /// As `BatchMixed`, from the keys' bytes, hashing included.
-    BatchUrlMixed,
-    /// As `UrlMixed`, with the crate's own hasher as its README shows. It is no part of the
-    /// same-hash comparison.
-    ReadmeUrlMixed,
+    /// A removal and an insert in a full filter that has been turning over.
+    Churn,
+    /// As `Churn`, in batches.
+    BatchChurn,
+    /// Checking a new key and inserting it, from several threads: behind a lock, unless the
+    /// contender can be shared.
+    FirstSight,
+    /// As `FirstSight`, in batches.
+    BatchFirstSight,
 }
 
 /// Nanoseconds per operation over several rounds.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
     /// The middle round.
     pub median: f64,
-    /// The fastest round; of seven or more, the second fastest.
+    /// The fastest round, without the fastest seventh.
     pub low: f64,
-    /// The slowest round; of seven or more, the second slowest.
+    /// The slowest round, without the slowest seventh.
     pub high: f64,
+    /// Every round, in order. Format 1 did not keep them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rounds: Vec<f64>,
+    /// Times of one operation with the same group were taken in turns, round by round.
+    #[serde(default, skip_serializing_if = "crate::is_default")]
+    pub group: u64,
 }
 
 impl Timing {
     /// Summarises the rounds, if there are any.
-    pub fn of(rounds: &[f64]) -> Option<Self> {
-        let mut sorted = rounds.to_vec();
+    pub fn of(rounds: Vec<f64>, group: u64) -> Option<Self> {
+        let mut sorted = rounds.clone();
         sorted.sort_by(f64::total_cmp);
-        let last = sorted.len().checked_sub(1)?;
-        // One interrupted round should not widen the spread of many.
-        let trim = usize::from(sorted.len() >= 7);
+        let trim = sorted.len() / 7;
+        let (low, high) = (*sorted.get(trim)?, sorted[sorted.len() - 1 - trim]);
         Some(Self {
-            median: sorted[last / 2].midpoint(sorted[last.div_ceil(2)]),
-            low: sorted[trim],
-            high: sorted[last - trim],
+            median: median(&sorted),
+            low,
+            high,
+            rounds,
+            group,
         })
     }
 
-    /// Whether this is faster than `other` by more than noise. Otherwise the two are a tie.
-    ///
-    /// The medians must be [`CLEAR_MARGIN`] apart, times each one's `high / low`: what wavers
-    /// between the rounds of one run wavers as much again between runs.
-    pub fn clearly_beats(self, other: Self) -> bool {
-        let wavering = self.high / self.low * other.high / other.low;
-        self.median * CLEAR_MARGIN * wavering < other.median
+    /// A time that is known exactly.
+    pub fn exactly(ns: f64) -> Self {
+        Self {
+            median: ns,
+            low: ns,
+            high: ns,
+            ..Self::default()
+        }
     }
 
-    pub(crate) fn is_ordered(self) -> bool {
-        [0.0, self.low, self.median, self.high].is_sorted()
+    /// The same with every time changed by a rising function.
+    pub fn map(&self, change: impl Fn(f64) -> f64) -> Self {
+        Self {
+            median: change(self.median),
+            low: change(self.low),
+            high: change(self.high),
+            rounds: self.rounds.iter().map(|&ns| change(ns)).collect(),
+            group: self.group,
+        }
     }
+
+    /// This time plus `weight` times another, round by round. The other's rounds start over if
+    /// it has fewer.
+    pub fn plus(&self, weight: f64, other: &Self) -> Self {
+        let others = other
+            .rounds
+            .iter()
+            .cycle()
+            .chain(std::iter::repeat(&other.median));
+        Self {
+            median: self.median + weight * other.median,
+            low: self.low + weight * other.low,
+            high: self.high + weight * other.high,
+            rounds: self
+                .rounds
+                .iter()
+                .zip(others)
+                .map(|(own, other)| own + weight * other)
+                .collect(),
+            group: self.group,
+        }
+    }
+
+    pub(crate) fn is_possible(&self) -> bool {
+        [0.0, self.low, self.median, self.high].is_sorted()
+            && self.rounds.iter().all(|&ns| ns >= 0.0)
+    }
+}
+
+pub(crate) fn median(sorted: &[f64]) -> f64 {
+    sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn timing(rounds: &[f64]) -> Timing {
-        Timing::of(rounds).unwrap()
-    }
-
     #[test]
-    fn summarises_rounds() {
-        assert_eq!(Timing::of(&[]), None);
+    fn an_interrupted_round_does_not_widen_the_spread() {
+        assert_eq!(Timing::of(Vec::new(), 0), None);
+        let ends = |rounds: &[f64]| Timing::of(rounds.into(), 0).map(|t| [t.low, t.median, t.high]);
+        assert_eq!(ends(&[4.0, 2.0]), Some([2.0, 3.0, 4.0]));
         assert_eq!(
-            timing(&[4.0, 2.0]),
-            Timing {
-                median: 3.0,
-                low: 2.0,
-                high: 4.0
-            }
+            ends(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 700.0]),
+            Some([2.0, 4.0, 6.0])
         );
-        let interrupted = timing(&[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 700.0]);
-        assert_eq!(
-            interrupted,
-            Timing {
-                median: 4.0,
-                low: 2.0,
-                high: 6.0
-            }
-        );
-    }
-
-    #[test]
-    fn close_or_overlapping_times_tie() {
-        assert!(timing(&[10.0, 11.0]).clearly_beats(timing(&[20.0, 21.0])));
-        assert!(!timing(&[10.0, 15.0]).clearly_beats(timing(&[20.0])));
-        assert!(!timing(&[10.0]).clearly_beats(timing(&[11.0])));
-        assert!(!timing(&[10.0, 10.0, 30.0]).clearly_beats(timing(&[20.0])));
     }
 }

@@ -1,8 +1,9 @@
 //! What was run, where, and what a reader must be warned of.
 
+use crate::prose::{list, sentences};
 use crate::run::{Run, distinct};
-use crate::words::list;
-use filterlab_records::{ByteSize, Count, Nanos, Rate, Replay, Status};
+use filterlab_advise::unfiltered_ns;
+use filterlab_records::{ByteSize, Changes, Count, Nanos, Rate, Status, number};
 
 const UNKNOWN: &str = "unknown";
 
@@ -26,20 +27,77 @@ pub fn summary(run: &Run) -> String {
     )
 }
 
-/// A scenario's sizes in a sentence.
-pub fn setting(replay: &Replay) -> String {
-    let filters = match replay.filters {
-        1 => "One filter".into(),
-        filters => format!("{} filters, each", Count(filters)),
+/// The run's scenario, if it had one: its sizes, its mix, and the cost with no filter.
+pub fn scenario(run: &Run) -> Option<String> {
+    let Some(scenario) = &run.results.scenario else {
+        // Format 1 kept only this much.
+        let replay = run.results.replay.as_ref()?;
+        let store = replay
+            .miss_cost_ns
+            .map(|ns| format!("A visit to the store costs {}.", Nanos(ns)));
+        let sizes = format!(
+            "{}: {} × {} keys at {}. {}",
+            replay.scenario,
+            Count(replay.filters),
+            Count(replay.keys),
+            Rate(replay.target_fpr),
+            replay.description
+        );
+        return Some(sentences([Some(sizes), store]));
     };
-    let store = replay
-        .miss_cost_ns
-        .map(|ns| format!("; a visit to the store costs {}", Nanos(ns)));
+    let filters = match scenario.filters.0 {
+        1 => "One filter holds".into(),
+        filters => format!("Each of {} filters holds", Count(filters)),
+    };
+    let query = match (scenario.scan, scenario.batch) {
+        (true, _) => "a lookup in every filter",
+        (_, true) => "a lookup in a batch",
+        _ => "one lookup",
+    };
+    let changes = match scenario.changes {
+        Changes::Static => "The set does not change.".into(),
+        changes => {
+            let what = if changes.deletes() {
+                "deletes and inserts"
+            } else {
+                "inserts"
+            };
+            format!(
+                "There are {} {what} for each query.",
+                number(scenario.changes_per_query())
+            )
+        }
+    };
+    Some(sentences([
+        (!scenario.description.is_empty()).then(|| {
+            format!(
+                "{}: {}.",
+                scenario.name,
+                scenario.description.trim_end_matches('.')
+            )
+        }),
+        Some(format!(
+            "{filters} {} keys. A query is {query}, and {} of queries are hits. {changes}",
+            scenario.keys, scenario.hit_rate
+        )),
+        scenario
+            .fpr
+            .map(|fpr| format!("The rate may be at most {fpr}.")),
+        scenario
+            .memory
+            .map(|memory| format!("The memory may be at most {memory}.")),
+        (scenario.threads > 1).then(|| format!("{} threads share the filter.", scenario.threads)),
+        unfiltered_ns(scenario).map(|ns| format!("With no filter, a query takes {}.", Nanos(ns))),
+    ]))
+}
+
+/// How much of the run is too noisy to tell.
+pub fn noise(run: &Run) -> String {
+    let (all, noisy) = crate::pairs::noise(run);
     format!(
-        "{filters} of {} keys at {}{}.",
-        Count(replay.keys),
-        Rate(replay.target_fpr),
-        store.unwrap_or_default()
+        "Times within 10% tie. Of {} comparisons of two times, {} are too noisy to tell.",
+        Count(all),
+        Count(noisy)
     )
 }
 
@@ -85,7 +143,16 @@ pub fn listed(run: &Run) -> Vec<(&'static str, String)> {
             .map(|profile| format!("{} {}", profile.package, profile.version)),
     );
     packages.sort();
+    let pages = machine.huge_pages.map(|huge| {
+        if huge {
+            "huge pages for every contender"
+        } else {
+            "no huge pages"
+        }
+        .into()
+    });
     vec![
+        ("Date", known(workload.date.clone())),
         ("Processor", known(machine.cpu.clone())),
         ("Cores", known(machine.cores.map(|cores| cores.to_string()))),
         (
@@ -106,6 +173,8 @@ pub fn listed(run: &Run) -> Vec<(&'static str, String)> {
                 text(&machine.simd)
             ),
         ),
+        ("Pages", known(pages)),
+        ("Compiler", known(machine.compiler.clone())),
         (
             "filterlab",
             format!(
@@ -131,6 +200,7 @@ pub fn listed(run: &Run) -> Vec<(&'static str, String)> {
             "Probes",
             format!("at most {} for each rate", Count(workload.max_probes)),
         ),
+        ("Noise", noise(run)),
         ("Duration", Nanos(workload.seconds * 1e9).to_string()),
         ("Crates", known(Some(packages.join(", ")))),
     ]

@@ -1,44 +1,35 @@
-//! Charts, pages and tables from filterlab's results. Nothing here measures, and nothing goes by
-//! a contender's name: the same results always give the same bytes.
+//! Charts, pages and tables from filterlab's results. Nothing here measures, nothing goes by a
+//! contender's name, and every "best" and "tie" comes from `filterlab_advise`. The same results
+//! always give the same bytes.
 
-mod advice;
-pub mod chart;
-mod exhibits;
+mod cases;
 mod facts;
-pub mod folder;
-mod look;
+mod figures;
 mod output;
-pub mod page;
-mod ranking;
-mod rivals;
+mod pairs;
+mod prose;
 mod run;
-mod scenario;
+mod series_style;
 mod tables;
-mod text_table;
-mod words;
 
-pub use exhibits::Exhibit;
-pub use folder::FolderError;
-pub use text_table::text_table;
+pub use figures::Chart;
+pub use filterlab_charts::folder::{FolderError, PAGE_FILE, RESULTS_FILE};
 
+use filterlab_charts::folder;
 use filterlab_records::Results;
 use run::Run;
 use std::path::Path;
 
-/// The name of a run's records within its folder.
-pub const RESULTS_FILE: &str = "results.json";
-/// The name of a report's page within its folder.
-pub const PAGE_FILE: &str = "index.html";
 const README_FILE: &str = "README.md";
 
-/// The run as plain text, about 120 columns wide and ending in a newline.
+/// The run's verdicts and one table, in at most 44 lines of 120 columns.
 pub fn terminal(results: &Results) -> String {
     output::terminal::render(&Run::new(results))
 }
 
 /// The charts that the run has data for, each with its finding.
-pub fn charts(results: &Results) -> Vec<Exhibit> {
-    exhibits::all(&Run::new(results))
+pub fn charts(results: &Results) -> Vec<Chart> {
+    figures::all(&Run::new(results))
 }
 
 /// Checks, before a long run, that [`write()`] could put a report in `dir`.
@@ -47,7 +38,7 @@ pub fn check_folder(dir: &Path) -> Result<(), FolderError> {
         dir,
         [RESULTS_FILE, PAGE_FILE, README_FILE]
             .into_iter()
-            .chain(exhibits::files()),
+            .chain(figures::files()),
     )
 }
 
@@ -65,22 +56,14 @@ pub fn redraw(results: &Results, dir: &Path) -> Result<(), FolderError> {
 
 fn drawn(results: &Results) -> Vec<(&'static str, String)> {
     let run = Run::new(results);
-    let exhibits = exhibits::all(&run);
+    let charts = figures::all(&run);
     let pages = [
-        (PAGE_FILE, output::html::render(&run, &exhibits)),
-        (README_FILE, output::markdown::render(&run, &exhibits)),
+        (PAGE_FILE, output::html::render(&run, &charts)),
+        (README_FILE, output::markdown::render(&run, &charts)),
     ];
-    exhibits
+    charts
         .iter()
-        .map(|exhibit| (exhibit.file, exhibit.figure.svg()))
+        .map(|chart| (chart.file, chart.figure.svg()))
         .chain(pages)
         .collect()
-}
-
-/// `text` without the characters that would steer a terminal or break an XML document.
-pub fn printable(text: &str) -> String {
-    text.replace(
-        |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'),
-        " ",
-    )
 }

@@ -1,9 +1,9 @@
 //! A run's rows, sorted into the groups that a report compares.
 
-use crate::chart::number;
+use filterlab_advise::{Goal, Lead, lookup_operation};
 use filterlab_records::{
-    Count, Family, Measured, Operation, Origin, Profile, Rate, Results, Row, SizePoint, Timing,
-    bits_per_key, lower_bound_bits,
+    Count, Family, Measured, Operation, Origin, Profile, Rate, Results, Row, SMALLEST, SizePoint,
+    Timing, bits_per_key, lower_bound_bits,
 };
 use std::fmt;
 
@@ -18,13 +18,6 @@ pub struct Demand {
 }
 
 impl Demand {
-    pub fn of(row: &Row) -> Self {
-        Self {
-            keys: row.keys,
-            target: row.target_fpr,
-        }
-    }
-
     /// `100k keys`
     pub fn size(self) -> String {
         format!(
@@ -52,33 +45,34 @@ impl fmt::Display for Demand {
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
     pub row: &'a Row,
-    pub profile: &'a Profile,
     pub measured: &'a Measured,
 }
 
-impl<'a> Entry<'a> {
-    fn of(row: &'a Row) -> Option<Self> {
-        Some(Self {
-            row,
-            profile: &row.profile,
-            measured: row.ok()?,
-        })
+impl PartialEq for Entry<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.row, other.row)
     }
+}
 
-    pub fn name(self) -> &'a str {
-        &self.profile.name
+impl<'a> Entry<'a> {
+    pub fn label(self) -> String {
+        self.row.label()
     }
 
     pub fn is_exact(self) -> bool {
-        self.profile.family == Family::Exact
+        self.row.profile.family == Family::Exact
+    }
+
+    pub fn is_tuned(self) -> bool {
+        self.row.tuning != SMALLEST
     }
 
     pub fn bits(self) -> f64 {
-        bits_per_key(self.measured.bytes, self.row.keys)
+        bits_per_key(self.measured.size(), self.row.keys)
     }
 
-    pub fn time(self, operation: Operation) -> Option<Timing> {
-        self.measured.ns.get(&operation).copied()
+    pub fn time(self, operation: Operation) -> Option<&'a Timing> {
+        self.row.time(operation)
     }
 
     pub fn agrees_with_model(self) -> bool {
@@ -101,36 +95,51 @@ impl<'a> Entry<'a> {
         (!self.is_exact() && self.row.keys > 0 && bound.is_normal())
             .then(|| self.bits() / bound - 1.0)
     }
+}
 
-    /// `9.59 bits a key`
-    pub fn space(self) -> String {
-        format!("{} bits a key", number(self.bits()))
-    }
+/// Who among the entries leads at an operation.
+pub fn fastest<'a>(entries: &[Entry<'a>], operation: Operation) -> Option<Lead<Entry<'a>>> {
+    Lead::by_time(
+        entries
+            .iter()
+            .filter_map(|&entry| Some((entry, entry.time(operation)?))),
+    )
+}
+
+pub fn smallest<'a>(entries: &[Entry<'a>]) -> Option<Lead<Entry<'a>>> {
+    Lead::by_size(entries.iter().map(|&entry| (entry, entry.bits())))
 }
 
 /// The results, with the choices that every part of a report shares.
 pub struct Run<'a> {
     pub results: &'a Results,
-    /// Every contender once: by family, and in it the classic, the rest of ours, then the crates.
+    /// The rows by family, and in it the classic, the rest of ours, then the crates.
+    rows: Vec<&'a Row>,
+    /// Every contender once, in that order.
     pub profiles: Vec<&'a Profile>,
-    /// Every demand once, in the order of the rows.
+    /// Every demand once, in the order of the results.
     pub demands: Vec<Demand>,
     /// The headline demand, then the largest at its target if that is another. Empty if nothing ran.
     pub featured: Vec<Demand>,
+    /// The threads of the main rows.
+    pub threads: u64,
+    /// What the report means by a lookup.
+    pub lookup: Operation,
 }
 
 impl<'a> Run<'a> {
     pub fn new(results: &'a Results) -> Self {
-        let replayed = results
-            .replay
-            .iter()
-            .flat_map(|replay| &replay.rows)
-            .map(|row| &row.profile);
+        let replayed = results.replay.iter().flat_map(|replay| &replay.rows);
         let mut profiles: Vec<&Profile> = Vec::new();
-        for profile in results.rows.iter().map(|row| &row.profile).chain(replayed) {
-            if profiles.iter().all(|known| known.name != profile.name) {
-                profiles.push(profile);
-            }
+        for profile in results
+            .rows
+            .iter()
+            .map(|row| &row.profile)
+            .chain(replayed.map(|row| &row.profile))
+        {
+            profiles.extend(
+                Some(profile).filter(|_| profiles.iter().all(|known| known.name != profile.name)),
+            );
         }
         profiles.sort_by_key(|profile| {
             (
@@ -139,21 +148,56 @@ impl<'a> Run<'a> {
                 !profile.classic,
             )
         });
-        let demands = distinct(results.rows.iter().map(Demand::of));
+        let mut rows = Vec::from_iter(&results.rows);
+        rows.sort_by_cached_key(|row| {
+            (
+                profiles
+                    .iter()
+                    .position(|profile| profile.name == row.profile.name),
+                row.tuning != SMALLEST,
+            )
+        });
+        let wanted = results
+            .scenario
+            .as_ref()
+            .map_or(Operation::Alone, lookup_operation);
         let mut run = Self {
             results,
             profiles,
-            demands,
+            demands: Vec::new(),
             featured: Vec::new(),
+            threads: results
+                .scenario
+                .as_ref()
+                .map_or(1, |scenario| scenario.threads.into()),
+            // Format 1 did not time lookups alone.
+            lookup: if rows.iter().any(|row| row.time(wanted).is_some()) {
+                wanted
+            } else {
+                Operation::UrlMixed
+            },
+            rows,
         };
+        run.demands = distinct(results.rows.iter().map(|row| run.demand_of(row)));
         run.featured = run.choose_featured().unwrap_or_default();
         run
     }
 
+    /// A scenario's rows compete with each other, whatever rate each was planned for.
+    pub fn demand_of(&self, row: &Row) -> Demand {
+        let target = self
+            .results
+            .scenario
+            .as_ref()
+            .map_or(row.target_fpr, Goal::ceiling);
+        Demand {
+            keys: row.keys,
+            target,
+        }
+    }
+
     fn choose_featured(&self) -> Option<Vec<Demand>> {
-        let main = self.demands.first()?.target;
-        let mut ran = self.demands.clone();
-        ran.retain(|&demand| !self.entries(demand).is_empty());
+        let (main, mut ran) = (self.demands.first()?.target, self.ran());
         let distance = |demand: &Demand| {
             (
                 demand.target != main,
@@ -171,6 +215,14 @@ impl<'a> Run<'a> {
         ]))
     }
 
+    /// The demands at which any contender passed.
+    pub fn ran(&self) -> Vec<Demand> {
+        let demands = self.demands.iter().copied();
+        demands
+            .filter(|&demand| !self.entries(demand).is_empty())
+            .collect()
+    }
+
     pub fn headline(&self) -> Option<Demand> {
         self.featured.first().copied()
     }
@@ -179,42 +231,27 @@ impl<'a> Run<'a> {
         self.featured.last().copied()
     }
 
-    pub fn profile(&self, name: &str) -> Option<&'a Profile> {
-        self.profiles
-            .iter()
-            .copied()
-            .find(|profile| profile.name == name)
+    /// The rows of one demand and thread count.
+    pub fn rows_on(&self, demand: Demand, threads: u64) -> impl Iterator<Item = &'a Row> {
+        let rows = self.rows.iter().copied();
+        rows.filter(move |row| self.demand_of(row) == demand && row.threads.max(1) == threads)
     }
 
-    pub fn row(&self, profile: &Profile, demand: Demand, threads: u64) -> Option<&'a Row> {
-        let matches = |row: &&Row| {
-            Demand::of(row) == demand
-                && row.threads.max(1) == threads
-                && row.profile.name == profile.name
-        };
-        self.results.rows.iter().find(matches)
-    }
-
-    /// The rows of one demand and thread count that passed, in the order of `profiles`.
+    /// Those of them that passed.
     pub fn entries_on(&self, demand: Demand, threads: u64) -> Vec<Entry<'a>> {
-        let rows = self
-            .profiles
-            .iter()
-            .filter_map(|profile| self.row(profile, demand, threads));
-        rows.filter_map(Entry::of).collect()
-    }
-
-    /// The same on one thread.
-    pub fn entries(&self, demand: Demand) -> Vec<Entry<'a>> {
-        self.entries_on(demand, 1)
-    }
-
-    /// The same without exact sets.
-    pub fn filters(&self, demand: Demand) -> Vec<Entry<'a>> {
-        self.entries(demand)
-            .into_iter()
-            .filter(|entry| !entry.is_exact())
+        self.rows_on(demand, threads)
+            .filter_map(|row| {
+                Some(Entry {
+                    row,
+                    measured: row.ok()?,
+                })
+            })
             .collect()
+    }
+
+    /// The same among the main rows.
+    pub fn entries(&self, demand: Demand) -> Vec<Entry<'a>> {
+        self.entries_on(demand, self.threads)
     }
 
     /// The entries of every demand that `keep` accepts.
@@ -223,35 +260,38 @@ impl<'a> Run<'a> {
         demands.flat_map(|demand| self.entries(demand)).collect()
     }
 
-    /// The thread counts above one that a demand was measured on, rising.
+    /// The other thread counts that a demand was measured on, rising.
     pub fn thread_counts(&self, demand: Demand) -> Vec<u64> {
         let rows = self
-            .results
             .rows
             .iter()
-            .filter(|row| Demand::of(row) == demand && row.ok().is_some());
-        let mut counts = distinct(rows.map(|row| row.threads).filter(|&threads| threads > 1));
+            .filter(|row| self.demand_of(row) == demand && row.ok().is_some());
+        let mut counts = distinct(
+            rows.map(|row| row.threads)
+                .filter(|&threads| threads > self.threads),
+        );
         counts.sort_unstable();
         counts
     }
 
-    /// A contender's planned sizes at falling targets.
-    pub fn plans(&self, profile: &Profile) -> &'a [SizePoint] {
+    /// A contender's planned sizes at rising key counts, and at falling targets.
+    pub fn plans(&self, profile: &Profile) -> [&'a [SizePoint]; 2] {
         let curve = self
             .results
             .size_curves
             .iter()
             .find(|curve| curve.filter == profile.name);
-        curve.map_or(&[], |curve| &curve.by_target)
+        curve.map_or([&[]; 2], |curve| [&curve.by_keys, &curve.by_target])
     }
 
     /// The time of a bare read from a table of this demand's size.
-    pub fn limit(&self, demand: Demand) -> Option<Timing> {
+    pub fn limit(&self, demand: Demand) -> Option<f64> {
         let mut limits = self.results.limits.iter();
         Some(
             limits
                 .find(|limit| limit.keys == demand.keys && limit.target_fpr == demand.target)?
-                .ns,
+                .ns
+                .median,
         )
     }
 }

@@ -1,212 +1,211 @@
 //! The figures of a run as tables of text, for every kind of output.
 
-use crate::chart::number;
-use crate::run::{Demand, Entry, Run, distinct};
-use crate::scenario::{Finisher, Scenario};
-use crate::words::{self, NONE, percent};
-use filterlab_records::{ByteSize, Count, Nanos, Operation, Proportion, Rate, Status, Timing};
+use crate::prose::{self, NONE, percent};
+use crate::run::{Demand, Entry, Run, distinct, fastest, smallest};
+use filterlab_advise::{Lead, Standing};
+use filterlab_records::Operation::{self, *};
+use filterlab_records::{
+    ByteSize, Count, Nanos, Notation, Profile, Proportion, Rate, Replay, ReplayRow, Replayed,
+    Status, number,
+};
 
-/// The heading of the most memory held while building.
-pub const PEAK: &str = "Build peak";
+/// A cell's text, and whether it is the best of its column or ties with that.
+pub type Cell = (String, bool);
 
 pub struct Table {
     pub header: Vec<&'static str>,
-    pub rows: Vec<Vec<String>>,
+    pub rows: Vec<Vec<Cell>>,
 }
 
 /// A heading, and what an item has under it.
-pub type Column<'a, T> = (&'static str, Box<dyn Fn(T) -> Option<String> + 'a>);
+pub type Column<'a, T> = (&'static str, Box<dyn Fn(T) -> Option<Cell> + 'a>);
 
 pub fn column<'a, T>(
     heading: &'static str,
     cell: impl Fn(T) -> Option<String> + 'a,
 ) -> Column<'a, T> {
+    (heading, Box::new(move |item| Some((cell(item)?, false))))
+}
+
+/// A column with its leaders in bold, and a `?` after any too noisy to tell from the best.
+fn led<'a, T: Copy + PartialEq + 'a>(
+    heading: &'static str,
+    lead: Option<Lead<T>>,
+    cell: impl Fn(T) -> Option<String> + 'a,
+) -> Column<'a, T> {
+    let cell = move |item| {
+        let (text, lead) = cell(item).zip(lead.as_ref())?;
+        let doubt = if lead.with(Standing::Undecided).any(|&one| one == item) {
+            "?"
+        } else {
+            ""
+        };
+        Some((text + doubt, lead.has(&item)))
+    };
     (heading, Box::new(cell))
 }
 
 impl Table {
-    /// The same without one column.
-    pub fn without(mut self, heading: &str) -> Self {
-        if let Some(index) = self.header.iter().position(|&other| other == heading) {
-            self.header.remove(index);
-            self.rows.iter_mut().for_each(|row| drop(row.remove(index)));
-        }
-        self
-    }
-
     /// A row for each item, if there are any. A column that is empty throughout is left out.
     pub fn of<'a, T: Copy + 'a>(
         items: &[T],
         columns: impl IntoIterator<Item = Column<'a, T>>,
     ) -> Option<Self> {
-        let columns: Vec<_> = columns
-            .into_iter()
-            .filter(|(_, cell)| items.iter().any(|&item| cell(item).is_some()))
-            .collect();
+        let columns = Vec::from_iter(
+            columns
+                .into_iter()
+                .filter(|(_, cell)| items.iter().any(|&item| cell(item).is_some())),
+        );
         let row = |&item: &T| {
             columns
                 .iter()
-                .map(|(_, cell)| cell(item).unwrap_or(NONE.into()))
+                .map(|(_, cell)| cell(item).unwrap_or((NONE.into(), false)))
                 .collect()
         };
         (columns.len() > 1).then(|| Self {
-            header: columns.iter().map(|(heading, _)| *heading).collect(),
+            header: columns.iter().map(|column| column.0).collect(),
             rows: items.iter().map(row).collect(),
         })
+    }
+
+    /// The cells without their weight.
+    pub fn texts(&self) -> Vec<Vec<String>> {
+        self.rows
+            .iter()
+            .map(|row| row.iter().map(|cell| cell.0.clone()).collect())
+            .collect()
+    }
+}
+
+/// The measured rate or, if none was measured, the model's.
+pub fn rate(entry: Entry) -> String {
+    match entry.measured.probes {
+        _ if entry.is_exact() => "none".into(),
+        0 => Rate(entry.measured.expected_fpr).to_string(),
+        _ => entry.measured.fpr().to_string(),
     }
 }
 
 fn interval(rate: Proportion) -> Option<String> {
-    let interval = rate.interval();
-    Some(match rate.events {
+    let [low, high] = [rate.interval().low, rate.interval().high].map(|end| Rate(end).to_string());
+    (rate.trials > 0).then(|| match rate.events {
         0 => format!("none in {}", Count(rate.trials).short()),
-        _ => {
-            let [low, high] = [interval.low, interval.high].map(|end| Rate(end).to_string());
-            format!("{}–{high}", low.trim_end_matches('%'))
-        }
+        _ => format!("{}–{high}", low.trim_end_matches('%')),
     })
 }
 
-fn spread(timing: Timing) -> String {
-    format!(
-        "{} ({}–{})",
-        number(timing.median),
-        number(timing.low),
-        number(timing.high)
+fn name<'a>() -> Column<'a, Entry<'a>> {
+    column("Filter", |entry: Entry| Some(entry.label()))
+}
+
+fn bits<'a>(entries: &[Entry<'a>]) -> Column<'a, Entry<'a>> {
+    led("Bits/key", smallest(entries), |entry: Entry| {
+        Some(number(entry.bits()))
+    })
+}
+
+fn size<'a>(run: &Run, entries: &[Entry]) -> Column<'a, Entry<'a>> {
+    let filters = run
+        .results
+        .scenario
+        .as_ref()
+        .map_or(1, |scenario| scenario.filters.0) as f64;
+    let notation = Notation::bytes(
+        entries
+            .iter()
+            .map(|entry| entry.measured.size() as f64 * filters),
+        false,
+    );
+    column("Size", move |entry: Entry| {
+        Some(notation.show(entry.measured.size() as f64 * filters))
+    })
+}
+
+/// Median times. One that is scaled up from a smaller table starts with `~`, and a format-1 build
+/// on several threads with `*`.
+fn times<'a>(entries: &[Entry<'a>], operations: &[Operation]) -> Vec<Column<'a, Entry<'a>>> {
+    let time = |&operation: &Operation| {
+        let cell = move |entry: Entry| {
+            let is_threaded =
+                operation == Build && entry.measured.build_threads > entry.row.threads.max(1);
+            let mark = if entry.measured.extrapolated_from.is_some() {
+                "~"
+            } else if is_threaded {
+                "*"
+            } else {
+                ""
+            };
+            Some(format!("{mark}{}", number(entry.time(operation)?.median)))
+        };
+        led(prose::heading(operation), fastest(entries, operation), cell)
+    };
+    operations.iter().map(time).collect()
+}
+
+/// What the columns of [`brief`] mean.
+pub fn legend(run: &Run) -> String {
+    let lookup = match run.lookup {
+        Alone => "A lookup is from the key's bytes, and ends before the next begins.",
+        AloneHashed => "A lookup ends before the next begins.",
+        _ => "Lookups overlap, as they do in a loop or a batch.",
+    };
+    let entries = run.entries_where(|_| true);
+    let scaled = entries
+        .iter()
+        .any(|entry| entry.measured.extrapolated_from.is_some());
+    let threaded = entries
+        .iter()
+        .any(|entry| entry.measured.build_threads > run.threads);
+    prose::sentences([
+        Some(format!(
+            "Times are in ns per key. {lookup} A ? is too noisy to tell from the best."
+        )),
+        scaled.then(|| "A ~ is scaled up from a smaller table.".into()),
+        threaded.then(|| "A * was built on several threads.".into()),
+    ])
+}
+
+/// The main figures of these entries.
+pub fn brief<'a>(run: &Run, entries: &[Entry<'a>], with_build: bool) -> Option<Table> {
+    let operations = distinct(
+        [run.lookup, BatchUrlMixed, Insert, Remove, Churn, FirstSight]
+            .into_iter()
+            .chain(with_build.then_some(Build)),
+    );
+    let first = [
+        name(),
+        size(run, entries),
+        bits(entries),
+        column("FPR", |entry: Entry| Some(rate(entry))),
+    ];
+    Table::of(
+        entries,
+        first.into_iter().chain(times(entries, &operations)),
     )
 }
 
-fn name<'a>() -> Column<'a, Entry<'a>> {
-    column("Filter", |entry: Entry| Some(entry.name().into()))
-}
-
-fn space_and_rate<'a>() -> [Column<'a, Entry<'a>>; 7] {
-    [
+/// Every figure of a demand, as tables with their captions.
+pub fn details(run: &Run, demand: Demand) -> Vec<(String, Table)> {
+    let entries = &run.entries(demand);
+    let space = [
         name(),
-        column("Bits/key", |entry: Entry| Some(number(entry.bits()))),
+        bits(entries),
         column("Overhead", |entry: Entry| entry.overhead().map(percent)),
-        column(PEAK, |entry: Entry| {
+        column("Build peak", |entry: Entry| {
             Some(ByteSize(entry.measured.peak_build_bytes).to_string())
         }),
-        column("FPR", |entry: Entry| Some(entry.measured.fpr().to_string())),
+        column("FPR", |entry: Entry| Some(rate(entry))),
         column("95% interval", |entry: Entry| {
             interval(entry.measured.fpr())
         }),
         column("Expected", |entry: Entry| {
-            Some(entry.measured.expected_fpr)
-                .filter(|&rate| rate > 0.0)
-                .map(|rate| Rate(rate).to_string())
-        }),
-    ]
-}
-
-/// What the columns of [`brief`] and [`space`] mean.
-pub const LEGEND: &str = "Overhead is the space above log2(1/FPR) at the filter's own rate. \
-    Times are median ns per key, on hashed keys; half the lookups are hits.";
-
-/// The main figures of a demand.
-pub fn brief(run: &Run, demand: Demand) -> Option<Table> {
-    let timed = [
-        ("Build", Operation::Build),
-        ("Insert", Operation::Insert),
-        ("Delete", Operation::Remove),
-        ("Lookup", Operation::Mixed),
-        ("Batch", Operation::BatchMixed),
-    ];
-    let times = timed.map(|(heading, operation)| {
-        column(heading, move |entry: Entry| {
-            let mark = star(entry, operation);
-            Some(format!("{mark}{}", number(entry.time(operation)?.median)))
-        })
-    });
-    Table::of(
-        &run.entries(demand),
-        space_and_rate().into_iter().chain(times),
-    )
-}
-
-/// Marks a figure that comes from a build on several threads.
-pub fn star(entry: Entry, operation: Operation) -> &'static str {
-    if operation == Operation::Build && entry.measured.build_threads > 1 {
-        "*"
-    } else {
-        ""
-    }
-}
-
-/// Explains the stars of a demand, if it has any, after a space.
-pub fn footnote(run: &Run, demand: Demand) -> String {
-    let starred = run
-        .entries(demand)
-        .into_iter()
-        .filter(|&entry| !star(entry, Operation::Build).is_empty());
-    let builds: Vec<String> = starred
-        .map(|entry| format!("{} on {}", entry.name(), entry.measured.build_threads))
-        .collect();
-    if builds.is_empty() {
-        String::new()
-    } else {
-        format!(" * Built on several threads: {}.", builds.join(", "))
-    }
-}
-
-pub fn space(run: &Run, demand: Demand) -> Option<Table> {
-    let rest = [
-        column("Size", |entry: Entry| {
-            Some(ByteSize(entry.measured.bytes).to_string())
+            (!entry.is_exact()).then(|| Rate(entry.measured.expected_fpr).to_string())
         }),
         column("Parameters", |entry: Entry| {
             Some(entry.measured.parameters.clone())
         }),
     ];
-    Table::of(
-        &run.entries(demand),
-        space_and_rate().into_iter().chain(rest),
-    )
-}
-
-fn timed<'a>(operations: &[Operation]) -> Vec<Column<'a, Entry<'a>>> {
-    let times = operations.iter().map(|&operation| {
-        column(words::operation(operation), move |entry: Entry| {
-            entry.time(operation).map(spread)
-        })
-    });
-    [name()].into_iter().chain(times).collect()
-}
-
-pub fn lookups(run: &Run, demand: Demand, threads: u64) -> Option<Table> {
-    use Operation::{BatchHit, BatchMiss, BatchMixed, Hit, Miss, Mixed};
-    Table::of(
-        &run.entries_on(demand, threads),
-        timed(&[Mixed, Hit, Miss, BatchMixed, BatchHit, BatchMiss]),
-    )
-}
-
-pub fn from_bytes(run: &Run, demand: Demand) -> Option<Table> {
-    Table::of(
-        &run.entries(demand),
-        timed(&[
-            Operation::UrlMixed,
-            Operation::BatchUrlMixed,
-            Operation::ReadmeUrlMixed,
-        ]),
-    )
-}
-
-pub fn changes(run: &Run, demand: Demand) -> Option<Table> {
-    let mut columns = timed(&[
-        Operation::Build,
-        Operation::Insert,
-        Operation::InsertLast,
-        Operation::Remove,
-    ]);
-    columns.insert(
-        2,
-        column("Build threads", |entry: Entry| {
-            Some(entry.measured.build_threads.to_string())
-        }),
-    );
-    columns.push(column("Deleted keys that still match", |entry: Entry| {
+    let removed = column("Deleted keys that still match", |entry: Entry| {
         entry.measured.delete_check.map(|check| {
             format!(
                 "{} of {}",
@@ -214,37 +213,120 @@ pub fn changes(run: &Run, demand: Demand) -> Option<Table> {
                 Count(check.removed)
             )
         })
-    }));
-    Table::of(&run.entries(demand), columns)
+    });
+    let all = prose::OPERATIONS.map(|names| names.0);
+    let (lookups, changes) = all.split_at(
+        all.iter()
+            .take_while(|&&operation| operation != Build)
+            .count(),
+    );
+    let timed = |entries, operations: &[Operation], last: Option<_>| {
+        Table::of(
+            entries,
+            [name()]
+                .into_iter()
+                .chain(times(entries, operations))
+                .chain(last),
+        )
+    };
+    let mut tables = vec![
+        ("Memory and false positives. Overhead is the space above log2(1/FPR) at the filter's own rate.".into(), Table::of(entries, space)),
+        ("Lookups, in ns per key. A crate's own hasher is no part of the same-hash comparison.".into(), timed(entries, lookups, None)),
+        ("Changes, in ns per key.".into(), timed(entries, changes, Some(removed))),
+    ];
+    for threads in run.thread_counts(demand) {
+        let entries = run.entries_on(demand, threads);
+        let table = Table::of(&entries, [name()].into_iter().chain(times(&entries, &all)));
+        tables.push((
+            format!("On {threads} threads, in ns of wall time per key."),
+            table,
+        ));
+    }
+    tables
+        .into_iter()
+        .filter_map(|(caption, table)| Some((caption, table?)))
+        .collect()
 }
 
-pub fn replay(scenario: &Scenario) -> Option<Table> {
-    let columns = [
-        column("Filter", |one: Finisher| Some(one.profile.name.clone())),
-        column("Size", |one: Finisher| {
-            Some(ByteSize(one.replayed.bytes).to_string())
-        }),
-        column("Bits/key", |one: Finisher| Some(number(one.bits))),
-        column("FPR", |one: Finisher| Some(one.fpr().to_string())),
-        column("95% interval", |one: Finisher| interval(one.fpr())),
-        column("Expected", |one: Finisher| {
-            Some(one.replayed.expected_false_positives / one.replayed.probes as f64)
-                .filter(|rate| rate.is_normal())
-                .map(|rate| Rate(rate).to_string())
-        }),
-        column("ns/operation", |one: Finisher| {
-            Some(spread(one.replayed.ns))
-        }),
-        column("Per query", |one: Finisher| {
-            one.replayed.query_ns.map(|ns| Nanos(ns).to_string())
-        }),
-        column("Skipped", |one: Finisher| {
-            one.replayed
-                .wrongly_skipped
-                .map(|count| Count(count).to_string())
-        }),
-    ];
-    Table::of(&scenario.finishers, columns)
+/// What each contender is, and what it can do.
+pub fn contenders(run: &Run) -> Option<Table> {
+    let can = |profile: &Profile| {
+        let can = profile.capabilities;
+        let all = [
+            (!can.insert, "built once"),
+            (can.insert, "insert"),
+            (can.remove, "delete"),
+            (can.merge, "merge"),
+            (can.grow, "grow"),
+            (profile.shared, "share"),
+        ];
+        Some(Vec::from_iter(all.iter().filter(|one| one.0).map(|one| one.1)).join(", "))
+    };
+    let overfilled = |profile: &Profile| {
+        let overfill = profile.overfill?;
+        Some(match overfill.refuses_at {
+            _ if overfill.lost > 0 => format!(
+                "loses keys: {} of {}",
+                Count(overfill.lost),
+                Count(overfill.accepted)
+            ),
+            Some(at) => format!("refuses at {at:.2}x its capacity"),
+            None if profile.capabilities.grow => "grows".into(),
+            None => "its rate climbs".into(),
+        })
+    };
+    Table::of(
+        &run.profiles,
+        [
+            column("Filter", |profile: &Profile| Some(profile.name.clone())),
+            column("Changes", can),
+            column("Overfilled", overfilled),
+            column("What it is", |profile: &Profile| {
+                Some(profile.about.clone()).filter(|about| !about.is_empty())
+            }),
+        ],
+    )
+}
+
+/// The contenders that finished a replay.
+pub fn finishers(replay: &Replay) -> Vec<(&ReplayRow, &Replayed)> {
+    let passed = replay.rows.iter().filter(|row| row.status == Status::Ok);
+    passed
+        .filter_map(|row| Some((row, row.replayed.as_ref()?)))
+        .collect()
+}
+
+pub fn replay(replay: &Replay) -> Option<Table> {
+    type One<'a> = (&'a ReplayRow, &'a Replayed);
+    let all = finishers(replay);
+    let rate = |(_, one): One| Proportion::new(one.false_positives, one.probes);
+    Table::of(
+        &all,
+        [
+            column("Filter", |(row, _): One| Some(row.label())),
+            column("Size", |(_, one): One| {
+                Some(ByteSize(one.bytes).to_string())
+            }),
+            column("FPR", |one| Some(rate(one).to_string())),
+            column("95% interval", |one| interval(rate(one))),
+            column("Expected", |(_, one): One| {
+                Some(one.expected_false_positives / one.probes as f64)
+                    .filter(|rate| rate.is_normal())
+                    .map(|rate| Rate(rate).to_string())
+            }),
+            led(
+                "ns/operation",
+                Lead::by_time(all.iter().map(|&one| (one, &one.1.ns))),
+                |(_, one): One| Some(number(one.ns.median)),
+            ),
+            column("Per query", |(_, one): One| {
+                one.query_ns.map(|ns| Nanos(ns).to_string())
+            }),
+            column("Wrongly skipped", |(_, one): One| {
+                one.wrongly_skipped.map(|count| Count(count).to_string())
+            }),
+        ],
+    )
 }
 
 /// A line for each reason why rows did not run or failed.
@@ -256,46 +338,38 @@ pub fn absences(run: &Run) -> Vec<String> {
             String::new()
         };
         (
-            format!("{}{threads}", Demand::of(row)),
-            row.status,
-            &row.reason,
-            row.profile.name.as_str(),
-        )
-    });
-    let replayed = run
-        .results
-        .replay
-        .iter()
-        .flat_map(|replay| &replay.rows)
-        .map(|row| {
             (
-                "the scenario".into(),
+                format!("{}{threads}", run.demand_of(row)),
                 row.status,
                 &row.reason,
-                row.profile.name.as_str(),
-            )
-        });
-    let absent: Vec<_> = rows
-        .chain(replayed)
-        .filter(|(_, status, ..)| *status != Status::Ok)
-        .collect();
-    let causes = distinct(
-        absent
-            .iter()
-            .map(|(place, status, reason, _)| (place, *status, *reason)),
+            ),
+            row.label(),
+        )
+    });
+    let replayed = run.results.replay.iter().flat_map(|replay| &replay.rows);
+    let replayed =
+        replayed.map(|row| (("the replay".into(), row.status, &row.reason), row.label()));
+    let absent = Vec::from_iter(
+        rows.chain(replayed)
+            .filter(|((_, status, _), _)| *status != Status::Ok),
     );
-    let line = |cause: (&String, Status, &Option<String>)| {
-        let sharing = absent
-            .iter()
-            .filter(|(place, status, reason, _)| (place, *status, *reason) == cause);
-        let names: Vec<&str> = sharing.map(|&(.., name)| name).collect();
+    let line = |cause: &(String, Status, &Option<String>)| {
+        let names = Vec::from_iter(
+            absent
+                .iter()
+                .filter(|one| one.0 == *cause)
+                .map(|one| one.1.as_str()),
+        );
         let (place, status, reason) = cause;
         format!(
             "{} ({}, {place}): {}",
             names.join(", "),
-            words::status(status),
+            prose::status(*status),
             reason.as_deref().unwrap_or("no reason was recorded")
         )
     };
-    causes.into_iter().map(line).collect()
+    distinct(absent.iter().map(|one| &one.0))
+        .into_iter()
+        .map(line)
+        .collect()
 }

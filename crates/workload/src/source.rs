@@ -33,6 +33,11 @@ impl OwnKeys {
         self.0.len() as u64
     }
 
+    /// The distinct keys.
+    pub fn keys(&self) -> &KeyList {
+        &self.0
+    }
+
     /// Key number `index`, starting over at the end, and how often that has started over.
     fn cycled(&self, index: u64) -> (&[u8], u64) {
         (

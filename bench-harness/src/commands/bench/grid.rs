@@ -1,8 +1,9 @@
 //! The key counts and targets of each length of run.
 
 use filterlab_filters::{Demand, Error};
+use filterlab_records::{Count, QuantityError};
 
-/// How long a run may take on two cores: 10 s, 2 minutes or 30 minutes.
+/// How long a run may take on two cores: 10 s, 2 minutes or 45 minutes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Length {
     Quick,
@@ -29,6 +30,16 @@ impl Length {
                 &[100_000, 1_000_000],
             ),
         }
+    }
+
+    /// The time that the rounds at one key count may take. They end sooner if nothing is in doubt.
+    pub fn seconds(self, keys: u64) -> f64 {
+        let (least, per_million) = match self {
+            Self::Quick => (4.0, 4.0),
+            Self::Usual => (9.0, 7.0),
+            Self::Full => (30.0, 5.0),
+        };
+        least + per_million * keys as f64 / 1e6
     }
 
     pub fn max_probes(self) -> u64 {
@@ -68,5 +79,13 @@ impl Length {
         first_of_each
             .map(|(_, &(keys, target))| Demand::new(keys, target))
             .collect()
+    }
+}
+
+/// Counts between commas. No count starts with 0, so `300,000` can only be one.
+pub fn counts(text: &str) -> Result<Vec<Count>, QuantityError> {
+    match text.parse() {
+        Ok(count) if text.contains(",0") => Ok(vec![count]),
+        _ => text.split(',').map(str::parse).collect(),
     }
 }

@@ -7,7 +7,6 @@ use filterlab_records::{Count, Rate};
 
 /// The filters whose bytes depend on neither the order of single inserts nor their repeats.
 pub const STREAMED: [Kind; 2] = [Kind::Bloom, Kind::SplitBlock];
-const TUNINGS: [Tuning; 3] = [Tuning::Smallest, Tuning::Aligned, Tuning::Roomy];
 const ONE_IN_A_MILLION: f64 = 1e-6;
 
 // No doc comment: clap would make it the help of `build`.
@@ -31,7 +30,7 @@ pub struct Choice {
     keys: Option<Count>,
 
     /// Trade space for speed: aligned slots are read faster, a roomy table takes inserts faster
-    #[arg(long, default_value = "smallest", value_parser = PossibleValuesParser::new(TUNINGS.map(tuning_name)).map(|name| tuning_named(&name)))]
+    #[arg(long, default_value = "smallest", value_parser = PossibleValuesParser::new(Tuning::ALL.map(Tuning::name)).map(|name| Tuning::named(&name).unwrap_or_default()))]
     tuning: Tuning,
 }
 
@@ -55,7 +54,7 @@ impl Choice {
                 .collect();
             return usage(format!(
                 "{kind} has no --tuning {}; leave it out, or use --filter {}",
-                tuning_name(self.tuning),
+                self.tuning.name(),
                 tunable.join(", ")
             ));
         }
@@ -113,20 +112,4 @@ impl Choice {
             .min_by_key(|&(_, bytes)| bytes)
             .ok_or(demand.unreachable())
     }
-}
-
-/// A tuning's name on the command line.
-pub fn tuning_name(tuning: Tuning) -> &'static str {
-    match tuning {
-        Tuning::Smallest => "smallest",
-        Tuning::Aligned => "aligned",
-        Tuning::Roomy => "roomy",
-    }
-}
-
-fn tuning_named(name: &str) -> Tuning {
-    TUNINGS
-        .into_iter()
-        .find(|&tuning| tuning_name(tuning) == name)
-        .unwrap_or_default()
 }

@@ -55,6 +55,17 @@ impl ScalableShape {
         )
     }
 
+    /// A stage is sized for its table alone. Equal hashes add to the whole filter's rate however
+    /// large its stages are, and must not stop it from growing.
+    fn table(stage: Demand) -> Result<BloomShape, Error> {
+        BloomShape::for_table(stage.keys(), stage.target()).ok_or(stage.unreachable())
+    }
+
+    fn empty_stage(self, index: usize, seed: Seed) -> Result<Bloom, Error> {
+        let stage = self.stage(index)?;
+        Bloom::blank(stage, Self::table(stage)?, seed)
+    }
+
     /// The stages that hold `keys` keys, and how many each has.
     fn stages(self, keys: u64) -> impl Iterator<Item = (BloomShape, u64)> {
         let mut left = keys.max(1);
@@ -62,7 +73,7 @@ impl ScalableShape {
             let demand = self.stage(index).ok().filter(|_| left > 0)?;
             let held = left.min(demand.keys());
             left -= held;
-            Some((BloomShape::smallest(demand).ok()?, held.min(keys)))
+            Some((Self::table(demand).ok()?, held.min(keys)))
         })
     }
 }
@@ -101,7 +112,7 @@ impl ScalableBloom {
 
     #[cold]
     fn grow(&mut self) -> Result<(), Error> {
-        let next = Bloom::empty(self.shape.stage(self.full.len() + 1)?, self.seed)?;
+        let next = self.shape.empty_stage(self.full.len() + 1, self.seed)?;
         self.full.reserve_exact(1);
         self.full.push(std::mem::replace(&mut self.newest, next));
         self.in_newest = 0;
@@ -187,14 +198,15 @@ impl Build for ScalableBloom {
         let shape = ScalableShape(demand);
         shape
             .stage(0)
-            .and_then(BloomShape::smallest)
+            .and_then(ScalableShape::table)
             .map_err(|_| demand.unreachable())?;
         Plan::new(demand, shape)
     }
 
     fn build(plan: &Plan<ScalableShape>, seed: Seed, hashes: &[KeyHash]) -> Result<Self, Error> {
         plan.admit(hashes)?;
-        let newest = Bloom::build(&Bloom::plan(plan.shape.stage(0)?)?, seed, hashes)?;
+        let mut newest = plan.shape.empty_stage(0, seed)?;
+        newest.insert_hashes(hashes)?;
         // From the bits, since counting inserts would depend on their order.
         let in_newest = newest.keys().get().min(plan.demand.keys());
         Ok(Self {

@@ -110,7 +110,12 @@ impl BloomShape {
 
     /// The fewest whole words that meet the demand, and the fewest hashes for that size.
     pub(super) fn smallest(demand: Demand) -> Result<Self, Error> {
-        let (target, keys) = (table_target(demand)?, demand.keys().max(1) as f64);
+        Self::for_table(demand.keys(), table_target(demand)?).ok_or(demand.unreachable())
+    }
+
+    /// The same for the table's own rate, whatever equal hashes add to it.
+    pub(super) fn for_table(capacity: u64, target: f64) -> Option<Self> {
+        let keys = capacity.max(1) as f64;
         let ideal = libm::ceil(-libm::log2(target)) as u32;
         let with_hashes = |hashes: u32| {
             let k = f64::from(hashes);
@@ -120,13 +125,16 @@ impl BloomShape {
                 hashes,
             };
             let words = ((by_formula / 64.0) as u64).max(1)..=Self::MAX_BITS / 64;
-            least(words, |words| shape(words).meets(demand)).map(shape)
+            least(words, |words| {
+                shape(words).table_fpr(capacity.max(1)) <= target
+            })
+            .map(shape)
         };
-        let candidates = ideal.saturating_sub(3).max(1)..=ideal.min(Self::MAX_HASHES);
+        let candidates =
+            ideal.saturating_sub(3).clamp(1, Self::MAX_HASHES)..=ideal.min(Self::MAX_HASHES);
         candidates
             .filter_map(with_hashes)
             .min_by_key(|shape| shape.bits)
-            .ok_or(demand.unreachable())
     }
 
     /// Sums, over how many distinct bits a probe has, the chance that so many given bits are set.

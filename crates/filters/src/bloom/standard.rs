@@ -48,7 +48,7 @@ impl Bloom {
         Self::blank(demand, shape, seed)
     }
 
-    fn blank(demand: Demand, shape: BloomShape, seed: Seed) -> Result<Self, Error> {
+    pub(super) fn blank(demand: Demand, shape: BloomShape, seed: Seed) -> Result<Self, Error> {
         let table = BitVec::from_vec(table::zeroed(shape.bits.div_ceil(64))?);
         Ok(Self {
             seed,

@@ -4,21 +4,23 @@ use super::grid::Grid;
 use crate::Study;
 use crate::bit_map::{Overview, Zoom};
 use crate::trace::Trace;
-use filterlab_records::{Count, Rate};
-use filterlab_report::chart::{
+use filterlab_charts::{
     Anchor, Area, CARD, Canvas, Color, Figure, Font, INK, Key, Marker, PALETTE, Panel, Style, blend,
 };
+use filterlab_records::{Count, Rate};
 
-const CLEAR: Color = Color(0xe9, 0xef, 0xf5);
-const SET: Color = Color(0x14, 0x5a, 0x8c);
+const CLEAR: Color = Color::new(0xe9eff5, 0x28313c);
+const SET: Color = Color::new(0x145a8c, 0x7cc0f0);
 const TRACED_SET: Style = Style::new(PALETTE[3]);
 const TRACED_CLEAR: Style = Style {
     hollow: true,
-    ..Style::new(Color(0xc4, 0x1e, 0x3a)).marker(Marker::Square)
+    ..Style::new(Color::new(0xc41e3a, 0xff7085)).marker(Marker::Square)
 };
 const SHADES: usize = 7;
 /// The room above a grid.
-const HEADING: f64 = 24.0;
+const HEADING: f64 = 40.0;
+/// The room under the first, for its scale.
+const SCALE: f64 = 24.0;
 
 pub fn bit_array(study: &Study) -> Figure {
     let (outcome, trace) = (study.experiment.outcome, &study.trace);
@@ -53,12 +55,10 @@ fn shade(step: usize) -> Color {
 }
 
 /// Writes the heading, and returns the grid below it.
-fn headed(canvas: &mut Canvas, area: Area, heading: &str, cells: usize) -> Grid {
+fn headed(canvas: &mut Canvas, area: Area, [heading, note]: [&str; 2], cells: usize) -> Grid {
     canvas.text((area.left, area.top + 7.0), heading, Font::HEADING);
-    Grid {
-        corner: (area.left, area.top + HEADING),
-        cells,
-    }
+    canvas.text((area.left, area.top + 25.0), note, Font::NOTE);
+    Grid::new((area.left, area.top + HEADING), area.width(), cells)
 }
 
 fn mark(canvas: &mut Canvas, cell: Area, is_set: bool) {
@@ -88,7 +88,7 @@ impl Whole {
     }
 
     fn draw_scale(&self, canvas: &mut Canvas, area: Area) {
-        let ((low, high), y) = (self.scale(), area.top + 7.0);
+        let ((low, high), y) = (self.scale(), area.bottom - 7.0);
         let at_most = if low > 0.0 { " or less" } else { "" };
         let at_least = if high < 1.0 { " or more" } else { "" };
         let darkest = format!("{}{at_least} set", Rate(high));
@@ -104,15 +104,18 @@ impl Whole {
 }
 
 impl Panel for Whole {
-    fn height(&self) -> f64 {
-        HEADING + Grid::height(self.overview.cells.len())
+    fn height(&self, width: f64) -> f64 {
+        HEADING + Grid::new((0.0, 0.0), width, self.overview.cells.len()).height() + SCALE
     }
 
     fn draw(&self, canvas: &mut Canvas, area: Area) {
         let overview = &self.overview;
         let (bits, cell_bits) = (Count(overview.bits), Count(overview.cell_bits));
-        let heading = format!("All {bits} bits, {cell_bits} to a cell; the frame is the zoom");
-        let grid = headed(canvas, area, &heading, overview.cells.len());
+        let (heading, note) = (
+            format!("All {bits} bits"),
+            format!("A cell is {cell_bits} bits. The frame is the zoom."),
+        );
+        let grid = headed(canvas, area, [&heading, &note], overview.cells.len());
         self.draw_scale(canvas, area);
         let (low, high) = self.scale();
         let step_of = |cell: usize| {
@@ -142,21 +145,24 @@ struct Close {
 }
 
 impl Panel for Close {
-    fn height(&self) -> f64 {
-        HEADING + Grid::height(self.zoom.bits.len())
+    fn height(&self, width: f64) -> f64 {
+        HEADING + Grid::new((0.0, 0.0), width, self.zoom.bits.len()).height()
     }
 
     fn draw(&self, canvas: &mut Canvas, area: Area) {
         let (span, bits, set) = (self.zoom.span(), &self.zoom.bits, self.zoom.set_bits());
         let heading = format!(
-            "Zoom on bits {} to {}: {} of {} are set ({})",
+            "Zoom on bits {} to {}",
             Count(span.start),
-            Count(span.end - 1),
-            Count(set),
-            Count(bits.len() as u64),
-            Rate(set as f64 / bits.len() as f64)
+            Count(span.end - 1)
         );
-        let grid = headed(canvas, area, &heading, bits.len());
+        let share = Rate(set as f64 / bits.len() as f64);
+        let note = format!(
+            "{} of {} are set ({share}).",
+            Count(set),
+            Count(bits.len() as u64)
+        );
+        let grid = headed(canvas, area, [&heading, &note], bits.len());
         grid.paint(canvas, CLEAR, |_| true);
         grid.paint(canvas, SET, |cell| bits[cell]);
         grid.divide(canvas);

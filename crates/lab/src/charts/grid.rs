@@ -1,28 +1,39 @@
 //! Thousands of square cells, drawn with a few shapes so that a browser shows them at once.
 
-use filterlab_report::chart::{Area, CARD, Canvas, Color, Dash, Xy};
+use filterlab_charts::{Area, CARD, Canvas, Color, Dash, Xy};
 use std::ops::Range;
 
 const COLUMNS: usize = 128;
-/// A cell's side, in pixels.
-const SIDE: f64 = 7.125;
 
 /// Cells in rows, read like text.
 #[derive(Clone, Copy)]
 pub struct Grid {
-    pub corner: Xy,
-    pub cells: usize,
+    corner: Xy,
+    cells: usize,
+    /// A cell's side, in pixels.
+    side: f64,
 }
 
 impl Grid {
-    pub fn height(cells: usize) -> f64 {
-        cells.div_ceil(COLUMNS) as f64 * SIDE
+    pub fn new(corner: Xy, width: f64, cells: usize) -> Self {
+        Self {
+            corner,
+            cells,
+            side: width / COLUMNS as f64,
+        }
+    }
+
+    pub fn height(self) -> f64 {
+        self.cells.div_ceil(COLUMNS) as f64 * self.side
     }
 
     pub fn cell(self, cell: usize) -> Area {
         let (column, row) = ((cell % COLUMNS) as f64, (cell / COLUMNS) as f64);
-        let corner = (self.corner.0 + column * SIDE, self.corner.1 + row * SIDE);
-        Area::new(corner, SIDE, SIDE)
+        let corner = (
+            self.corner.0 + column * self.side,
+            self.corner.1 + row * self.side,
+        );
+        Area::new(corner, self.side, self.side)
     }
 
     /// The rectangle around cells that lie within one row or fill whole rows.
@@ -62,7 +73,8 @@ impl Grid {
     /// Draws the gaps between the cells.
     pub fn divide(self, canvas: &mut Canvas) {
         let all = self.around(0..self.cells);
-        let mut gap = |from: Xy, to: Xy| canvas.line([from, to], CARD, 0.8, Dash::Solid);
+        let mut gap =
+            |from: Xy, to: Xy| canvas.line([from, to], CARD, self.side / 9.0, Dash::Solid);
         for x in (0..self.cells.min(COLUMNS)).map(|cell| self.cell(cell).right) {
             gap((x, all.top), (x, all.bottom));
         }

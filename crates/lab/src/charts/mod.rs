@@ -5,10 +5,9 @@ mod grid;
 mod rates;
 
 use crate::Study;
-use filterlab_report::chart::Figure;
-use rayon::prelude::*;
+use filterlab_charts::Figure;
 
-/// The pictures' file names, in the order of [`svgs`].
+/// The pictures' file names, in the order of [`figures`].
 pub const FILES: [&str; 4] = [
     "bit-array.svg",
     "fpr-by-hashes.svg",
@@ -24,11 +23,8 @@ const FIGURES: [fn(&Study) -> Figure; 4] = [
 ];
 
 /// The bit array, and the rate against k, m and n.
-pub fn svgs(study: &Study) -> [String; 4] {
-    let mut svgs = [const { String::new() }; 4];
-    let pairs = svgs.par_iter_mut().zip(FIGURES);
-    pairs.for_each(|(svg, figure)| *svg = figure(study).svg());
-    svgs
+pub fn figures(study: &Study) -> [Figure; 4] {
+    FIGURES.map(|figure| figure(study))
 }
 
 #[cfg(test)]
@@ -46,7 +42,7 @@ mod tests {
             (8 << 22, 20, 1),
         ] {
             let study = Study::small(bits, hashes, keys, 0);
-            for figure in FIGURES.map(|figure| figure(&study)) {
+            for figure in figures(&study) {
                 let (title, collisions) = (figure.title(), figure.collisions());
                 assert!(collisions.is_empty(), "{title}, m = {bits}: {collisions:?}");
             }

@@ -4,10 +4,10 @@ use crate::setting::keys_in_words;
 use crate::sweeps::{CURVE_HASHES, SWEPT_HASHES, Sweeps};
 use crate::theory::{best_setting, size_in_words};
 use crate::{Outcome, Setting, Study};
-use filterlab_records::{Count, Rate};
-use filterlab_report::chart::{
-    Axis, Dash, Figure, Key, MUTED, Marker, Naming, PALETTE, Plot, Point, Rule, Series, Style, Unit,
+use filterlab_charts::{
+    Axis, Dash, Figure, Key, MUTED, Marker, PALETTE, Plot, Point, Rule, Series, Style, Unit,
 };
+use filterlab_records::{Count, Rate};
 
 const THEORY: Style = Style::new(PALETTE[0]);
 const CHOSEN: Style = Style::new(PALETTE[1]).marker(Marker::Diamond);
@@ -56,7 +56,6 @@ pub fn by_keys(study: &Study) -> Figure {
     let floor = floor.fold(setting.fpr().min(1e-3), f64::min) / 20.0;
     let x_axis = Axis::linear("keys inserted, n", Unit::Count).including(0.0);
     let mut plot = Plot::new(x_axis, rate_axis().range(floor, 1.4))
-        .naming(Naming::AtEnds)
         .tall(440.0)
         .rule(Rule::at_x(
             x(setting),

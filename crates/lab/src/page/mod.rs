@@ -3,11 +3,11 @@
 pub mod sections;
 
 use crate::Study;
-use filterlab_report::page::document;
+use filterlab_charts::page::document;
 use maud::{Markup, PreEscaped, html};
 
 /// The page of one study, with nothing to operate.
-pub fn offline(study: &Study, svgs: &[String; 4]) -> String {
+pub fn offline(study: &Study, figures: &[filterlab_charts::Figure; 4]) -> String {
     let protocol = &study.experiment.protocol;
     let setting = protocol.setting;
     let command = format!(
@@ -22,7 +22,7 @@ pub fn offline(study: &Study, svgs: &[String; 4]) -> String {
         (sections::findings(study))
         (sections::bits_heading())
         (sections::trace(study, |_| None))
-        (sections::pictures(study, svgs))
+        (sections::pictures(study, figures))
         (sections::checks(study, html! {}))
         p.muted { "To change m, k and n and try your own keys, run " code { (command) } }
     })

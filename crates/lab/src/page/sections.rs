@@ -3,10 +3,10 @@
 use crate::setting::keys_in_words;
 use crate::theory::size_in_words;
 use crate::{Check, Setting, Study, Summary};
+use filterlab_charts::page::{figure, table};
+use filterlab_charts::printable;
+use filterlab_records::number;
 use filterlab_records::{Count, Rate};
-use filterlab_report::chart::number;
-use filterlab_report::page::{figure, table};
-use filterlab_report::printable;
 use maud::{Markup, html};
 
 pub fn findings(study: &Study) -> Markup {
@@ -53,7 +53,10 @@ pub fn trace(study: &Study, zoom_link: impl Fn(u64) -> Option<String>) -> Markup
 }
 
 /// The four pictures with their lessons, and the look-up table.
-pub fn pictures(study: &Study, [bits, by_hashes, by_memory, by_keys]: &[String; 4]) -> Markup {
+pub fn pictures(
+    study: &Study,
+    [bits, by_hashes, by_memory, by_keys]: &[filterlab_charts::Figure; 4],
+) -> Markup {
     let setting = study.experiment.outcome.setting;
     html! {
         (figure(bits))

@@ -8,8 +8,8 @@ use super::form::{self, Form, ROUNDS, exact_count, exact_size};
 use crate::corpus::{Corpus, answers};
 use crate::page::{sections, shell};
 use crate::{Error, Limits, PRESETS, Setting, Study, charts};
+use filterlab_charts::printable;
 use filterlab_records::{Count, Rate};
-use filterlab_report::printable;
 use maud::{Markup, html};
 
 /// Absent URLs that are searched for an example of each answer.
@@ -232,7 +232,7 @@ fn results(form: &Form, study: &Study) -> Markup {
         (examples(form, study))
         (sections::trace(study, zoom_link))
         p.muted { "Click a bit to move the zoom to it." }
-        (sections::pictures(study, &charts::svgs(study)))
+        (sections::pictures(study, &charts::figures(study)))
         (sections::checks(study, rerun))
     }
 }

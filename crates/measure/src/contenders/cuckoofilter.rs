@@ -1,12 +1,11 @@
 //! `cuckoofilter`. Its fingerprints are always 8 bits, so it meets a lower target by a lower load.
 
-use super::sorted_distinct;
-use crate::{Contender, Key, Keys, Subject, crate_profile};
+use super::{HASH_RECIPE, rival, sorted_distinct};
+use crate::{Contender, Key, Keys, Subject};
 use cuckoofilter::CuckooFilter;
 use filterlab_filters::{Demand, Error, Plan, Seed, Shape};
 use filterlab_records::Family;
 use std::fmt;
-use std::hash::Hasher;
 
 /// It gives up after 500 evictions, which happens from about 95%.
 const MAX_LOAD: f64 = 0.93;
@@ -14,11 +13,13 @@ const MAX_LOAD: f64 = 0.93;
 const MAX_SLOTS_LOG2: u32 = 34;
 
 pub fn contender() -> Contender {
-    let mut profile = crate_profile(
+    let about =
+        "A cuckoo filter with 8-bit fingerprints, which meets a low rate by staying mostly empty.";
+    let mut profile = rival(
         "crate-cuckoofilter",
         Family::Cuckoo,
-        "cuckoofilter",
-        "0.5.0",
+        ("cuckoofilter", "0.5.0"),
+        about,
     );
     (profile.capabilities.insert, profile.capabilities.remove) = (true, true);
     Contender::new::<Cuckoofilter>(profile)
@@ -45,33 +46,8 @@ impl fmt::Display for Slots {
     }
 }
 
-/// Passes a key's hash through. The crate hashes fingerprints with it too, and those need mixing.
-#[derive(Default)]
-struct PassThrough(u64);
-
-impl Hasher for PassThrough {
-    #[inline]
-    fn write_u64(&mut self, hash: u64) {
-        self.0 = hash;
-    }
-
-    /// The length before a fingerprint's bytes.
-    #[inline]
-    fn write_usize(&mut self, _: usize) {}
-
-    #[inline]
-    fn write(&mut self, fingerprint: &[u8]) {
-        for &byte in fingerprint {
-            let spread = (self.0 + u64::from(byte) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            self.0 = (spread ^ (spread >> 32)).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32;
-        }
-    }
-
-    #[inline]
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
+// In a file of its own, so that the recipe is the very code that is timed.
+include!("pass_through.rs");
 
 struct Cuckoofilter(CuckooFilter<PassThrough>);
 
@@ -108,7 +84,7 @@ impl Subject for Cuckoofilter {
         self.0.contains(&key.hash.0)
     }
 
-    /// A refusal drops an earlier key. Every caller stops using a filter at its first.
+    /// A refusal drops an earlier key.
     #[inline]
     fn insert(&mut self, key: Key) -> bool {
         self.0.add(&key.hash.0).is_ok()
@@ -121,9 +97,10 @@ impl Subject for Cuckoofilter {
 
     fn recipe(plan: &Plan<Slots>) -> Option<String> {
         Some(format!(
-            "let mut filter = cuckoofilter::CuckooFilter::<xxhash_rust::xxh3::Xxh3Default>::with_capacity({});\n\
-             for key in &keys {{ filter.add(key)?; }} // After an error it has lost a key: rebuild it.\n\
-             let maybe = filter.contains(&keys[0]);",
+            "{}{HASH_RECIPE}\nlet mut filter = cuckoofilter::CuckooFilter::<PassThrough>::with_capacity({});\n\
+             for key in &keys {{ filter.add(&hash(key))?; }} // After an error it has lost a key: rebuild it.\n\
+             let maybe = filter.contains(&hash(keys[0]));",
+            include_str!("pass_through.rs"),
             plan.shape.0
         ))
     }

@@ -1,15 +1,19 @@
 //! `fastbloom`, with the same m and k as our `bloom`.
 
-use super::HASH_RECIPE;
-use crate::contender::CountMatches;
-use crate::{Contender, Key, Keys, Subject, crate_profile};
+use super::{HASH_RECIPE, rival};
+use crate::{Contender, CountMatches, Key, Keys, Subject};
 use fastbloom::BloomFilter;
 use filterlab_filters::{Bloom, BloomShape, Build, Demand, Error, Plan, Seed};
 use filterlab_records::Family;
 use filterlab_workload::KeySource;
 
 pub fn contender() -> Contender {
-    let mut profile = crate_profile("crate-fastbloom", Family::Bloom, "fastbloom", "0.17.0");
+    let mut profile = rival(
+        "crate-fastbloom",
+        Family::Bloom,
+        ("fastbloom", "0.17.0"),
+        "The most used Bloom filter crate.",
+    );
     (profile.capabilities.insert, profile.capabilities.merge) = (true, true);
     Contender::new::<Fastbloom>(profile)
 }

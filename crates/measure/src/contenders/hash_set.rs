@@ -1,14 +1,20 @@
 //! An exact set of the keys themselves: what a filter saves you from. It is the table behind the
 //! standard library's `HashSet`, given the same hashes as the filters.
 
-use crate::{Contender, Key, Keys, Subject, crate_profile};
+use super::{HASH_RECIPE, rival};
+use crate::{Contender, Key, Keys, Subject};
 use filterlab_filters::{Demand, Error, Plan, Seed, Shape};
 use filterlab_records::{Capabilities, Family};
 use hashbrown::HashTable;
 use std::fmt;
 
 pub fn contender() -> Contender {
-    let mut profile = crate_profile("hash-set", Family::Exact, "hashbrown", "0.17.2");
+    let mut profile = rival(
+        "hash-set",
+        Family::Exact,
+        ("hashbrown", "0.17.2"),
+        "No filter: the keys themselves, with no false positives.",
+    );
     profile.capabilities = Capabilities {
         insert: true,
         remove: true,
@@ -117,9 +123,12 @@ impl Subject for HashSet {
             .is_ok()
     }
 
-    fn recipe(_: &Plan<Boxes>) -> Option<String> {
-        let lines = "let set: std::collections::HashSet<Box<str>> = keys.iter().map(|&key| key.into()).collect();\n\
-                     let maybe = set.contains(keys[0]);";
-        Some(lines.into())
+    fn recipe(plan: &Plan<Boxes>) -> Option<String> {
+        Some(format!(
+            "{HASH_RECIPE}\nlet mut set = hashbrown::HashTable::<Box<str>>::with_capacity({});\n\
+             for &key in &keys {{ set.entry(hash(key), |held| **held == *key, |held| hash(held)).or_insert_with(|| key.into()); }}\n\
+             let maybe = set.find(hash(keys[0]), |held| **held == *keys[0]).is_some();",
+            plan.shape.capacity
+        ))
     }
 }

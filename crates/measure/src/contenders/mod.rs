@@ -2,12 +2,23 @@
 
 pub mod cuckoofilter;
 pub mod fastbloom;
+pub mod growable_bloom;
 pub mod hash_set;
 pub mod ours;
 pub mod pleat;
 pub mod qfilter;
 pub mod sbbf;
 pub mod xorf;
+
+use filterlab_records::{Family, Profile};
+
+/// The profile of a rival, with no capabilities yet.
+fn rival(name: &str, family: Family, (package, version): (&str, &str), about: &str) -> Profile {
+    Profile {
+        about: about.into(),
+        ..crate::crate_profile(name, family, package, version)
+    }
+}
 
 /// The hashes in order and without repeats, for a crate that needs that and does not do it.
 fn sorted_distinct(hashes: impl Iterator<Item = u64>) -> Vec<u64> {

@@ -1,12 +1,15 @@
 //! One adapter for every filter of `filterlab-filters`.
 
 use crate::{Contender, Key, Keys, Subject};
-use filterlab_filters::{Demand, Error, Insert, KeyHash, Kind, Named, Plan, Remove, Seed, Tuning};
+use filterlab_filters::{
+    Demand, Error, Filter, FilterFile, Insert, KeyHash, Kind, Named, Plan, Remove, Seed, Tuning,
+};
 use filterlab_records::{Capabilities, Family, Origin, Profile};
 use std::marker::PhantomData;
+use std::sync::LazyLock;
 
 /// The contender for filter `F`, which changes as `C` says.
-pub fn ours<F: Named, C: Changes<F>>(family: Family) -> Contender {
+pub fn ours<F: Named, C: Changes<F>>(family: Family, about: &str) -> Contender {
     let kind = F::KIND;
     Contender::new::<Ours<F, C>>(Profile {
         name: kind.name().into(),
@@ -25,6 +28,9 @@ pub fn ours<F: Named, C: Changes<F>>(family: Family) -> Contender {
             grow: kind == Kind::ScalableBloom,
             batch: true,
         },
+        about: about.into(),
+        shared: false,
+        overfill: None,
     })
 }
 
@@ -43,6 +49,10 @@ pub trait Changes<F>: Send + Sync + 'static {
 
     fn remove(_: &mut F, _: KeyHash) -> bool {
         false
+    }
+
+    fn remove_batch(_: &mut F, _: &[KeyHash]) -> usize {
+        0
     }
 }
 
@@ -84,6 +94,19 @@ impl<F: Remove> Changes<F> for Removes {
     fn remove(filter: &mut F, hash: KeyHash) -> bool {
         filter.remove_hash(hash)
     }
+
+    fn remove_batch(filter: &mut F, hashes: &[KeyHash]) -> usize {
+        filter.remove_hashes(hashes)
+    }
+}
+
+/// A file's header, padding and checksum.
+fn file_overhead(kind: Kind) -> u64 {
+    let empty = Demand::new(1, 0.5).and_then(|demand| kind.build(demand, Seed::default(), &[]));
+    empty.map_or(0, |filter| {
+        let bytes = filter.bytes();
+        FilterFile::new(filter).file_bytes().saturating_sub(bytes)
+    })
 }
 
 struct Ours<F, C>(F, PhantomData<C>);
@@ -92,6 +115,12 @@ impl<F: Named, C: Changes<F>> Subject for Ours<F, C> {
     type Shape = F::Shape;
 
     const TUNINGS: &[Tuning] = F::TUNINGS;
+
+    fn overhead_bytes() -> u64 {
+        static IN_FILE: LazyLock<[u64; Kind::ALL.len()]> =
+            LazyLock::new(|| Kind::ALL.map(file_overhead));
+        IN_FILE[F::KIND as usize - 1].max(size_of::<F>() as u64)
+    }
 
     fn plan(demand: Demand, _: f64) -> Result<Plan<F::Shape>, Error> {
         F::plan(demand)
@@ -127,6 +156,10 @@ impl<F: Named, C: Changes<F>> Subject for Ours<F, C> {
     #[inline]
     fn remove(&mut self, key: Key) -> bool {
         C::remove(&mut self.0, key.hash)
+    }
+
+    fn remove_batch(&mut self, keys: Keys) -> usize {
+        C::remove_batch(&mut self.0, keys.hashes())
     }
 
     fn recipe(plan: &Plan<F::Shape>) -> Option<String> {

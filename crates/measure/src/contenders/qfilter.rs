@@ -1,40 +1,64 @@
 //! `qfilter`, a quotient filter.
 
-use super::{HASH_RECIPE, sorted_distinct};
-use crate::{Contender, Key, Keys, Subject, crate_profile};
+use super::{HASH_RECIPE, rival, sorted_distinct};
+use crate::{Contender, Key, Keys, Subject};
 use filterlab_filters::{Demand, Error, Plan, Seed, Shape};
 use filterlab_records::{Capabilities, Family};
 use std::fmt;
 
-pub fn contender() -> Contender {
-    let mut profile = crate_profile("crate-qfilter", Family::Quotient, "qfilter", "0.3.1");
+/// The growing filter can take this many times its capacity. Each doubling costs it a bit a key.
+const GROWTH: u64 = 64;
+
+pub fn fixed() -> Contender {
+    contender::<1>(
+        "crate-qfilter",
+        "A quotient filter, which keeps fingerprints in order.",
+    )
+}
+
+pub fn growing() -> Contender {
+    contender::<GROWTH>(
+        "crate-qfilter-growing",
+        "A quotient filter that doubles when full, up to 64 times its capacity.",
+    )
+}
+
+fn contender<const G: u64>(name: &str, about: &str) -> Contender {
+    let mut profile = rival(name, Family::Quotient, ("qfilter", "0.3.1"), about);
     profile.capabilities = Capabilities {
         insert: true,
         remove: true,
         merge: true,
-        ..Capabilities::default()
+        grow: G > 1,
+        batch: false,
     };
-    Contender::new::<Qfilter>(profile)
+    Contender::new::<Qfilter<G>>(profile)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Quotient {
-    remainder_bits: u8,
+    /// The rate to ask the crate for. It assumes a full table, so asking for the target itself
+    /// would often cost it a bit a key.
+    nominal_fpr: f64,
+    capacity: u64,
+    most_keys: u64,
     fingerprint_bits: u8,
-    bytes: u64,
 }
 
 impl Quotient {
-    /// The rate to ask the crate for, to get these remainders. It assumes a full table, so asking
-    /// for the target itself would often cost it a bit a key.
-    fn nominal_fpr(remainder_bits: u8) -> f64 {
-        0.5_f64.powi(remainder_bits.into())
+    /// The bits of the quotient and of the remainder with so many keys.
+    fn split(&self, keys: u64) -> (u8, u8) {
+        let specs = qfilter::filter_specs(keys.clamp(self.capacity, self.most_keys), 0.5);
+        let quotient = specs.map_or(0, |specs| specs.fingerprint_bits - 1);
+        (quotient, self.fingerprint_bits - quotient)
     }
 }
 
 impl Shape for Quotient {
-    fn bytes(&self, _: u64) -> u64 {
-        self.bytes
+    /// Blocks of 64 slots, each with 17 bytes of their own, and 8 bytes of padding.
+    fn bytes(&self, keys: u64) -> u64 {
+        let (quotient, remainder) = self.split(keys);
+        (1 << quotient) / 64 * (17 + 8 * u64::from(remainder)) + 8
     }
 
     fn table_fpr(&self, keys: u64) -> f64 {
@@ -44,38 +68,45 @@ impl Shape for Quotient {
 
 impl fmt::Display for Quotient {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let slots = 1_u64 << (self.fingerprint_bits - self.remainder_bits);
-        write!(f, "{}-bit remainders, {slots} slots", self.remainder_bits)
+        let (quotient, remainder) = self.split(0);
+        write!(f, "{remainder}-bit remainders, {} slots", 1_u64 << quotient)
     }
 }
 
-struct Qfilter(qfilter::Filter);
+/// It grows to `G` times its capacity.
+struct Qfilter<const G: u64>(qfilter::Filter);
 
-impl Subject for Qfilter {
+impl<const G: u64> Subject for Qfilter<G> {
     type Shape = Quotient;
 
     fn plan(demand: Demand, _: f64) -> Result<Plan<Quotient>, Error> {
-        let mut shapes = (1..64).map_while(|remainder_bits| {
-            let specs =
-                qfilter::filter_specs(demand.keys(), Quotient::nominal_fpr(remainder_bits)).ok()?;
+        let (capacity, most_keys) = (demand.keys(), G * demand.keys());
+        let mut shapes = (1..64).map_while(|bits| {
+            let nominal_fpr = 0.5_f64.powi(bits);
+            let fingerprint_bits = qfilter::filter_specs(most_keys, nominal_fpr)
+                .ok()?
+                .fingerprint_bits;
             Some(Quotient {
-                remainder_bits,
-                fingerprint_bits: specs.fingerprint_bits,
-                bytes: specs.memory_bytes_max as u64,
+                nominal_fpr,
+                capacity,
+                most_keys,
+                fingerprint_bits,
             })
         });
-        let shape = shapes
-            .find(|shape| shape.meets(demand))
-            .ok_or(demand.unreachable())?;
+        let shape = shapes.find(|shape| shape.fpr(most_keys.max(1)) <= demand.target());
+        let shape = shape.ok_or(demand.unreachable())?;
         Ok(Plan::new(demand, shape)?.built_with(8 * demand.keys(), 1))
     }
 
     /// Its builder for sorted fingerprints is several times faster than inserts, sort included.
     fn build(plan: &Plan<Quotient>, _: Seed, keys: Keys) -> Result<Self, String> {
-        let empty = qfilter::Filter::new(
-            plan.demand.keys(),
-            Quotient::nominal_fpr(plan.shape.remainder_bits),
-        );
+        let Quotient {
+            capacity,
+            most_keys,
+            nominal_fpr,
+            ..
+        } = plan.shape;
+        let empty = qfilter::Filter::new_resizeable(capacity, most_keys, nominal_fpr);
         let mut builder = qfilter::Builder::new(empty.map_err(|error| error.to_string())?);
         // The fingerprint is a hash's low bits. Keys that share it must both be kept.
         let bits = plan.shape.fingerprint_bits.into();
@@ -108,12 +139,14 @@ impl Subject for Qfilter {
     }
 
     fn recipe(plan: &Plan<Quotient>) -> Option<String> {
-        let (keys, rate) = (
-            plan.demand.keys(),
-            Quotient::nominal_fpr(plan.shape.remainder_bits),
-        );
+        let Quotient {
+            capacity,
+            most_keys,
+            nominal_fpr,
+            ..
+        } = plan.shape;
         Some(format!(
-            "{HASH_RECIPE}\nlet mut filter = qfilter::Filter::new({keys}, {rate:?})?;\n\
+            "{HASH_RECIPE}\nlet mut filter = qfilter::Filter::new_resizeable({capacity}, {most_keys}, {nominal_fpr:?})?;\n\
              for key in &keys {{ filter.insert_fingerprint(true, hash(key))?; }}\n\
              let maybe = filter.contains_fingerprint(hash(keys[0]));"
         ))

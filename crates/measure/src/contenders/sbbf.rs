@@ -1,12 +1,17 @@
 //! `sbbf-rs-safe`, with the same blocks as our `split-block`.
 
-use super::HASH_RECIPE;
-use crate::{Contender, Key, Keys, Subject, crate_profile};
+use super::{HASH_RECIPE, rival};
+use crate::{Contender, Key, Keys, Subject};
 use filterlab_filters::{Build, Demand, Error, Plan, Seed, SplitBlock, SplitBlockShape};
 use filterlab_records::Family;
 
 pub fn contender() -> Contender {
-    let mut profile = crate_profile("crate-sbbf", Family::SplitBlock, "sbbf-rs-safe", "0.3.2");
+    let mut profile = rival(
+        "crate-sbbf",
+        Family::SplitBlock,
+        ("sbbf-rs-safe", "0.3.2"),
+        "Parquet's split-block Bloom filter.",
+    );
     profile.capabilities.insert = true;
     Contender::new::<Sbbf>(profile)
 }

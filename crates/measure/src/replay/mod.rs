@@ -1,264 +1,185 @@
-//! The one engine that replays every scenario.
+//! Replays a scenario's own mix of operations.
 
-mod stretch;
+mod steps;
 
-pub(crate) use stretch::Stretch;
+use crate::scheduler::{Rounds, Schedule, Turns, new_group};
+use crate::{Call, Failure, KeySet, Offer, Setup, allocator};
+use filterlab_records::{Checkpoint, ReplayRow, Replayed, Scenario, Status, TraceCounts};
+use filterlab_workload::Trace;
+use filterlab_workload::scenario::Stream;
+use steps::StepBatch;
 
-use crate::bench::{Setback, Setup};
-use crate::stopwatch::{rotated, timed};
-use crate::{Contender, KeySet, Offer, Roster};
-use filterlab_filters::{Demand, Tuning};
-use filterlab_records::{
-    Capabilities, Checkpoint, Count, Replay, ReplayRow, Replayed, Status, Timing,
-};
-use filterlab_workload::scenario::{Changes, Costs, Scenario, Stream};
-
-const ROUNDS: usize = 3;
 const CHECKPOINTS: u64 = 16;
 /// Steps made at a time, which bounds the memory of a long replay.
-const STRETCH: u64 = 250_000;
+const AT_ONCE: u64 = 250_000;
 
-/// Why a contender with these capabilities cannot follow a set that changes so, if it cannot.
-pub fn cannot_follow(capabilities: Capabilities, changes: Changes) -> Option<&'static str> {
-    match changes {
-        Changes::Static => None,
-        _ if !capabilities.insert => Some("it takes no keys once built"),
-        Changes::Deletes if !capabilities.remove => Some("it cannot remove keys"),
-        Changes::Grows if !capabilities.grow => Some("it cannot grow past its capacity"),
-        _ => None,
-    }
-}
-
-/// How many of `keys` new keys, each checked and then inserted, the model says will be taken for
-/// seen ones: the rate summed over the fill.
-pub fn expected_skips(offer: &Offer, keys: u64) -> f64 {
-    const SLICES: u64 = 200;
-    let rate_in =
-        |slice: u64| offer.fpr_at(((slice as f64 + 0.5) / SLICES as f64 * keys as f64) as u64);
-    (0..SLICES).map(rate_in).sum::<f64>() * keys as f64 / SLICES as f64
-}
-
-/// Replays the scenario on every contender, each sized for `demand`.
-pub fn replay(setup: &Setup, roster: &Roster, scenario: &Scenario, demand: Demand) -> Replay {
-    let enter =
-        |contender| enter(setup, scenario, contender, demand).map(|offer| (offer, Vec::new()));
-    let mut entries: Vec<Result<(Offer, Vec<Round>), Setback>> =
-        roster.contenders().iter().map(enter).collect();
-    for round in 0..ROUNDS {
-        for (done, at) in rotated(entries.len(), round, ROUNDS).enumerate() {
-            let share = (round as f64 + done as f64 / entries.len() as f64) / ROUNDS as f64;
-            if let Ok((offer, rounds)) = &mut entries[at] {
-                (setup.progress)(share, &format!("replaying: {}", offer.contender.name()));
-                match play(setup, scenario, offer) {
-                    Ok(round) => rounds.push(round),
-                    Err(reason) => entries[at] = Err((Status::Failed, reason)),
-                }
-            }
-        }
-    }
-    let row = |(contender, entry): (&Contender, Result<(Offer, Vec<Round>), Setback>)| {
-        let replayed = entry
-            .as_ref()
-            .ok()
-            .and_then(|(offer, rounds)| summarise(scenario, offer, rounds));
-        let lost = replayed
-            .as_ref()
-            .map(|replayed| replayed.false_negatives)
-            .filter(|&lost| lost > 0);
-        let lost = lost.map(|lost| {
-            (
-                Status::Failed,
-                format!("it did not find {} of its keys", Count(lost)),
-            )
-        });
-        let (status, reason) = entry.err().or(lost).unzip();
-        ReplayRow {
-            profile: contender.profile().clone(),
-            status: status.unwrap_or(Status::Ok),
-            reason,
-            replayed,
-        }
-    };
-    Replay {
-        scenario: scenario.name.clone(),
-        description: scenario.description.clone(),
-        keys: scenario.keys.0,
-        filters: scenario.filters.0,
-        target_fpr: demand.target(),
-        miss_cost_ns: scenario.miss_cost.map(|cost| cost.0),
-        rows: roster.contenders().iter().zip(entries).map(row).collect(),
-    }
-}
-
-fn enter(
-    setup: &Setup,
-    scenario: &Scenario,
-    contender: &Contender,
-    demand: Demand,
-) -> Result<Offer, Setback> {
-    if let Some(reason) = cannot_follow(contender.profile().capabilities, scenario.changes) {
-        return Err((Status::Skipped, reason.into()));
-    }
-    let tuning = if scenario.changes == Changes::Deletes {
-        Tuning::Roomy
-    } else {
-        Tuning::Smallest
-    };
-    let offer = contender.offer(demand.tuned(tuning), setup.source.mean_length());
-    let offer = offer.map_err(|error| (Status::Unreachable, error.to_string()))?;
-    let grown = if scenario.changes == Changes::Deletes {
-        0
-    } else {
-        offer.bytes_at(scenario.inserts())
-    };
-    setup
-        .afford(
-            &offer,
-            setup.shelf_bytes(&offer, scenario).saturating_add(grown),
-        )
-        .map(|()| offer)
+/// The counts of a replay, which are the same in every round.
+#[derive(Default)]
+struct Counts {
+    bytes: u64,
+    queries: u64,
+    /// Without their times.
+    checkpoints: Vec<Checkpoint>,
 }
 
 impl Setup<'_> {
-    /// The most memory that building a scenario's filters takes, keys included.
-    pub(crate) fn shelf_bytes(&self, offer: &Offer, scenario: &Scenario) -> u64 {
-        // Each filter's struct and the allocator's headers, which add up over many small ones.
-        const PER_FILTER: u64 = 256;
-        let keys = KeySet::memory(
-            scenario.total_keys(),
-            offer.needs_bytes,
-            self.source.mean_length(),
-        );
-        let filters = (offer.bytes + PER_FILTER).saturating_mul(scenario.filters.0);
-        keys.saturating_add(filters)
-            .saturating_add(offer.peak_bytes - offer.bytes)
-    }
-}
-
-/// One replay on one contender.
-struct Round {
-    build_ns: f64,
-    bytes: u64,
-    false_negatives: u64,
-    legs: Vec<Leg>,
-}
-
-/// The steps between two checkpoints.
-#[derive(Clone, Copy, Default)]
-struct Leg {
-    steps: u64,
-    queries: u64,
-    inserted_by_end: u64,
-    ns: f64,
-    probes: u64,
-    false_positives: u64,
-}
-
-fn play(setup: &Setup, scenario: &Scenario, offer: &Offer) -> Result<Round, String> {
-    let mut stream = Stream::new(scenario, setup.seed.0);
-    let first = stream.held();
-    let members = KeySet::members(setup.source, setup.seed, first.clone(), offer.needs_bytes);
-    let (built, build_ns) =
-        timed(|| offer.build_many(setup.seed, members.keys(), scenario.filters.0 as usize));
-    let mut instance = built?;
-    drop(members);
-
-    let (total, mut false_negatives, mut legs) = (Stream::replay_len(scenario), 0, Vec::new());
-    let count = CHECKPOINTS.min(total);
-    for index in 0..count {
-        let mut leg = Leg {
-            steps: total * (index + 1) / count - total * index / count,
-            ..Leg::default()
+    /// A row for each offer, in order. Rounds go on for about `seconds`.
+    pub fn replay(&self, scenario: &Scenario, offers: &[Offer], seconds: f64) -> Vec<ReplayRow> {
+        allocator::give_all_the_same_pages();
+        let mut all: Vec<Turns<_, Option<usize>>> = offers
+            .iter()
+            .map(|offer| Turns::new((offer, Counts::default())))
+            .collect();
+        let schedule = Schedule {
+            least: 3,
+            usual: 9,
+            most: 9,
+            seconds,
         };
-        for done in (0..leg.steps).step_by(STRETCH as usize) {
-            let stretch = Stretch::next(
-                setup,
-                scenario,
-                &mut stream,
-                STRETCH.min(leg.steps - done),
-                offer.needs_bytes,
-            );
-            let (tally, ns) = stretch.play(&mut *instance)?;
-            leg.ns += ns;
-            leg.queries += stretch.queries;
-            leg.probes += stretch.queries * scenario.filters_asked() - stretch.hits;
-            leg.false_positives += tally.false_positives;
-            false_negatives += tally.false_negatives;
-        }
-        legs.push(Leg {
-            inserted_by_end: stream.held().end - first.end,
-            ..leg
-        });
+        schedule.run(
+            &mut all,
+            &|share| (self.progress)(share, "replaying"),
+            |(offer, counts), rounds, _| {
+                self.play(scenario, offer, rounds)
+                    .map(|counted| *counts = counted)
+            },
+        );
+        let group = new_group();
+        let row = |Turns {
+                       state: (offer, counts),
+                       rounds,
+                       failure,
+                   }: Turns<(&Offer, Counts), _>| ReplayRow {
+            profile: offer.profile().clone(),
+            tuning: offer.demand.tuning().name().into(),
+            status: if failure.is_some() {
+                Status::Failed
+            } else {
+                Status::Ok
+            },
+            replayed: summarise(scenario, offer, counts, &rounds, group)
+                .filter(|_| failure.is_none()),
+            reason: failure.map(|failure| failure.to_string()),
+        };
+        all.into_iter().map(row).collect()
     }
-    if scenario.filters.0 == 1 {
+
+    /// Records the time of each checkpoint under its number, and of the whole under none.
+    fn play(
+        &self,
+        scenario: &Scenario,
+        offer: &Offer,
+        rounds: &mut Rounds<Option<usize>>,
+    ) -> Result<Counts, Failure> {
+        let mut stream = Stream::new(scenario, self.seed.0);
+        let (first, asked) = (stream.held(), scenario.filters_asked());
+        let members = KeySet::members(self.source, self.seed, first.clone(), offer.needs_bytes);
+        let mut instance =
+            offer.build_many(self.seed, members.keys(), scenario.filters.0 as usize)?;
+        drop(members);
+
+        let (total, mut counts, mut total_ns) =
+            (Stream::replay_len(scenario), Counts::default(), 0.0);
+        let parts = CHECKPOINTS.min(total);
+        for part in 0..parts {
+            let (start, end) = (total * part / parts, total * (part + 1) / parts);
+            let (mut ns, mut probes, mut false_positives) = (0.0, 0, 0);
+            for done in (start..end).step_by(AT_ONCE as usize) {
+                let steps = StepBatch::next(
+                    self,
+                    scenario,
+                    &mut stream,
+                    AT_ONCE.min(end - done),
+                    offer.needs_bytes,
+                );
+                let (matches, taken) = steps.play(&mut *instance)?;
+                (ns, false_positives) = (ns + taken, false_positives + matches);
+                probes += steps.queries * asked - steps.hits;
+                counts.queries += steps.queries;
+            }
+            rounds.record(Some(part as usize), ns, ((end - start) * asked) as usize);
+            total_ns += ns;
+            let turnover = (stream.held().end - first.end) as f64 / scenario.keys.0 as f64;
+            counts.checkpoints.push(Checkpoint {
+                operations: end * asked,
+                turnover,
+                ns: Default::default(),
+                probes,
+                false_positives,
+            });
+        }
+        rounds.record(None, total_ns, (total * asked) as usize);
         // A count of matches can hide a lost key behind a false positive, so look at them all.
-        for start in stream.held().step_by(STRETCH as usize) {
-            let numbers = start..stream.held().end.min(start + STRETCH);
-            let held = KeySet::members(setup.source, setup.seed, numbers, offer.needs_bytes);
-            false_negatives += (held.keys().len() - instance.find_batched(held.keys())) as u64;
+        for start in stream
+            .held()
+            .step_by(AT_ONCE as usize)
+            .filter(|_| scenario.filters.0 == 1)
+        {
+            let numbers = start..stream.held().end.min(start + AT_ONCE);
+            let held = KeySet::members(self.source, self.seed, numbers, offer.needs_bytes);
+            Failure::unless_found(instance.count(Call::Batch, held.keys()), held.keys().len())?;
         }
+        Ok(Counts {
+            bytes: instance.bytes(),
+            ..counts
+        })
     }
-    Ok(Round {
-        build_ns,
-        bytes: instance.bytes(),
-        false_negatives,
-        legs,
-    })
+
+    /// What the offer, built of the first `members` keys, makes of the trace.
+    pub fn trace(
+        &self,
+        offer: &Offer,
+        members: u64,
+        trace: &Trace,
+    ) -> Result<TraceCounts, Failure> {
+        let members = KeySet::members(self.source, self.seed, 0..members, offer.needs_bytes);
+        let filter = offer.build(self.seed, members.keys())?;
+        let lookups = KeySet::generate(
+            self.seed,
+            0..trace.lookups(),
+            offer.needs_bytes,
+            |at, out| out.extend(trace.lookup(at).0),
+        );
+        let matching = trace
+            .misses()
+            .iter()
+            .filter(|&miss| filter.count(Call::Loop, lookups.keys().slice(miss.clone())) > 0);
+        Ok(trace.counts(offer.expected_fpr, matching.count() as u64))
+    }
 }
 
-/// The counts are the same in every round; the times are not.
-fn summarise(scenario: &Scenario, offer: &Offer, rounds: &[Round]) -> Option<Replayed> {
-    let timing =
-        |of: &dyn Fn(&Round) -> f64| Timing::of(&rounds.iter().map(of).collect::<Vec<_>>());
-    let Round { bytes, legs, .. } = rounds.first()?;
-    let total = |of: fn(&Leg) -> u64| legs.iter().map(of).sum::<u64>();
-    let (probes, false_positives) = (total(|leg| leg.probes), total(|leg| leg.false_positives));
-    // A scan is a lookup in each filter.
-    let operations = |steps: u64| steps * scenario.filters_asked();
-    let all_operations = operations(total(|leg| leg.steps));
-    let ns =
-        timing(&|round| round.legs.iter().map(|leg| leg.ns).sum::<f64>() / all_operations as f64)?;
-
-    let mut steps = 0;
-    let checkpoint = |(at, leg): (usize, &Leg)| {
-        steps += leg.steps;
-        Some(Checkpoint {
-            operations: operations(steps),
-            turnover: leg.inserted_by_end as f64 / scenario.keys.0 as f64,
-            ns: timing(&|round| round.legs[at].ns / operations(leg.steps) as f64)?,
-            probes: leg.probes,
-            false_positives: leg.false_positives,
-        })
-    };
-    let fills = matches!(scenario.changes, Changes::Inserts | Changes::Grows);
-    let expected_false_positives = if fills {
-        expected_skips(offer, probes)
-    } else {
-        probes as f64 * offer.expected_fpr
-    };
-    let costs = Costs {
-        // The changes were timed among the lookups.
-        lookup_ns: ns.median * all_operations as f64
-            / operations(total(|leg| leg.queries)).max(1) as f64,
-        change_ns: 0.0,
-        build_ns: timing(&|round| round.build_ns / scenario.total_keys() as f64)?.median,
-        fpr: false_positives as f64 / probes.max(1) as f64,
-        bytes: *bytes,
-    };
+fn summarise(
+    scenario: &Scenario,
+    offer: &Offer,
+    mut counts: Counts,
+    rounds: &Rounds<Option<usize>>,
+    group: u64,
+) -> Option<Replayed> {
+    let mut timings = rounds.timings(group);
+    for (at, checkpoint) in counts.checkpoints.iter_mut().enumerate() {
+        checkpoint.ns = timings.remove(&Some(at))?;
+    }
+    let total = |of: fn(&Checkpoint) -> u64| counts.checkpoints.iter().map(of).sum::<u64>();
+    let (probes, false_positives) = (
+        total(|part| part.probes),
+        total(|part| part.false_positives),
+    );
+    let fills = scenario.changes.only_gains();
     Some(Replayed {
-        bytes: *bytes,
-        operations: all_operations,
-        ns,
-        query_ns: scenario.query_ns(costs),
+        bytes: counts.bytes,
+        operations: counts.checkpoints.last()?.operations,
+        queries: counts.queries,
+        ns: timings.remove(&None)?,
+        query_ns: None,
         probes,
         false_positives,
-        expected_false_positives,
+        expected_false_positives: if fills {
+            offer.expected_skips(probes)
+        } else {
+            probes as f64 * offer.expected_fpr
+        },
         wrongly_skipped: fills.then_some(false_positives),
-        false_negatives: rounds.iter().map(|round| round.false_negatives).max()?,
-        checkpoints: legs
-            .iter()
-            .enumerate()
-            .map(checkpoint)
-            .collect::<Option<_>>()?,
+        false_negatives: 0,
+        checkpoints: counts.checkpoints,
     })
 }

@@ -112,20 +112,47 @@ assert!(maybe);
 }
 {
 let hash = |key: &str| xxhash_rust::xxh3::xxh3_64(key.as_bytes());
+let mut filter = growable_bloom_filter::GrowableBloom::new(0.0016423758110424111, 1000);
+for key in &keys { filter.insert(hash(key)); }
+let maybe = filter.contains(hash(keys[0]));
+assert!(maybe);
+}
+{
+let hash = |key: &str| xxhash_rust::xxh3::xxh3_64(key.as_bytes());
 let mut filter = sbbf_rs_safe::Filter::new(8, 1344);
 for key in &keys { filter.insert_hash(hash(key)); }
 let maybe = filter.contains_hash(hash(keys[0]));
 assert!(maybe);
 }
 {
-let mut filter = cuckoofilter::CuckooFilter::<xxhash_rust::xxh3::Xxh3Default>::with_capacity(4096);
-for key in &keys { filter.add(key)?; } // After an error it has lost a key: rebuild it.
-let maybe = filter.contains(&keys[0]);
+/// Passes a key's hash through. The crate hashes fingerprints with it too, and those need mixing.
+#[derive(Default)]
+struct PassThrough(u64);
+impl std::hash::Hasher for PassThrough {
+    #[inline] fn write_u64(&mut self, hash: u64) { self.0 = hash; }
+    #[inline] fn write_usize(&mut self, _length: usize) {}
+    #[inline] fn finish(&self) -> u64 { self.0 }
+    #[inline] fn write(&mut self, fingerprint: &[u8]) {
+        let spread = (u64::from(fingerprint[0]) + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        self.0 = (spread ^ (spread >> 32)).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32;
+    }
+}
+let hash = |key: &str| xxhash_rust::xxh3::xxh3_64(key.as_bytes());
+let mut filter = cuckoofilter::CuckooFilter::<PassThrough>::with_capacity(4096);
+for key in &keys { filter.add(&hash(key))?; } // After an error it has lost a key: rebuild it.
+let maybe = filter.contains(&hash(keys[0]));
 assert!(maybe);
 }
 {
 let hash = |key: &str| xxhash_rust::xxh3::xxh3_64(key.as_bytes());
-let mut filter = qfilter::Filter::new(1000, 0.015625)?;
+let mut filter = qfilter::Filter::new_resizeable(1000, 1000, 0.015625)?;
+for key in &keys { filter.insert_fingerprint(true, hash(key))?; }
+let maybe = filter.contains_fingerprint(hash(keys[0]));
+assert!(maybe);
+}
+{
+let hash = |key: &str| xxhash_rust::xxh3::xxh3_64(key.as_bytes());
+let mut filter = qfilter::Filter::new_resizeable(1000, 64000, 0.015625)?;
 for key in &keys { filter.insert_fingerprint(true, hash(key))?; }
 let maybe = filter.contains_fingerprint(hash(keys[0]));
 assert!(maybe);
@@ -135,7 +162,7 @@ let hash = |key: &str| xxhash_rust::xxh3::xxh3_64(key.as_bytes());
 let mut hashes: Vec<u64> = keys.iter().map(|key| hash(key)).collect();
 hashes.sort_unstable();
 hashes.dedup(); // A repeat would hang or fail the build.
-let filter = xorf::Xor8::from(&hashes);
+let filter = xorf::Xor8::try_from(&hashes)?;
 let maybe = xorf::Filter::contains(&filter, &hash(keys[0]));
 assert!(maybe);
 }
@@ -156,8 +183,17 @@ let maybe = filter.contains(hash(keys[0]));
 assert!(maybe);
 }
 {
-let set: std::collections::HashSet<Box<str>> = keys.iter().map(|&key| key.into()).collect();
-let maybe = set.contains(keys[0]);
+let hash = |key: &str| xxhash_rust::xxh3::xxh3_64(key.as_bytes());
+let hashes: Vec<u64> = keys.iter().map(|key| hash(key)).collect();
+let filter = pleat::filter::StdRibbon::<7>::from_keys_pleated(&hashes)?;
+let maybe = filter.contains(hash(keys[0]));
+assert!(maybe);
+}
+{
+let hash = |key: &str| xxhash_rust::xxh3::xxh3_64(key.as_bytes());
+let mut set = hashbrown::HashTable::<Box<str>>::with_capacity(1000);
+for &key in &keys { set.entry(hash(key), |held| **held == *key, |held| hash(held)).or_insert_with(|| key.into()); }
+let maybe = set.find(hash(keys[0]), |held| **held == *keys[0]).is_some();
 assert!(maybe);
 }
 Ok(())

@@ -1,18 +1,19 @@
 //! `README.md`: the findings and the headline figures, for a repository.
 
-use super::{ABSENCES, ADVICE, FIGURES, RIVALS, RUN, TITLE};
-use crate::exhibits::Exhibit;
+use super::{
+    ABSENCES, ADVICE, CONTENDERS, FIGURES, RIVALS, RUN, TITLE, headline_table, verdict_table,
+};
+use crate::figures::Chart;
 use crate::run::Run;
-use crate::scenario::Scenario;
 use crate::tables::{self, Table};
-use crate::text_table::is_numeric;
-use crate::{PAGE_FILE, RESULTS_FILE, advice, facts, printable, rivals};
+use crate::{PAGE_FILE, RESULTS_FILE, facts, pairs};
+use filterlab_charts::{is_numeric, printable};
 
-pub fn render(run: &Run, exhibits: &[Exhibit]) -> String {
+pub fn render(run: &Run, charts: &[Chart]) -> String {
     let mut blocks = vec![
         format!("# {TITLE}"),
         format!(
-            "{} [{PAGE_FILE}]({PAGE_FILE}) has every figure, and [{RESULTS_FILE}]({RESULTS_FILE}) the records.",
+            "{} [{PAGE_FILE}]({PAGE_FILE}) ranks your own case and has every figure, and [{RESULTS_FILE}]({RESULTS_FILE}) the records.",
             text(&facts::summary(run))
         ),
     ];
@@ -28,15 +29,20 @@ pub fn render(run: &Run, exhibits: &[Exhibit]) -> String {
         }
     };
     section(ADVICE, choices(run));
-    for group in exhibits.chunk_by(|a, b| a.section == b.section) {
-        let chart = |exhibit: &Exhibit| {
-            [
-                text(&exhibit.finding),
-                format!("![{}]({})", text(exhibit.figure.title()), exhibit.file),
-            ]
+    for group in charts.chunk_by(|a, b| a.section == b.section) {
+        let image = |Chart { figure, file, .. }: &Chart| {
+            format!(
+                "![{}. {}]({file})",
+                text(figure.title()),
+                text(figure.finding())
+            )
         };
-        section(group[0].section, group.iter().flat_map(chart).collect());
+        section(group[0].section, group.iter().map(image).collect());
     }
+    section(
+        CONTENDERS,
+        tables::contenders(run).iter().map(table).collect(),
+    );
     section(RIVALS, against_crates(run).unwrap_or_default());
     section(FIGURES, figures(run));
     // A name at the start of a line could begin a list or a heading of its own.
@@ -64,17 +70,17 @@ pub fn render(run: &Run, exhibits: &[Exhibit]) -> String {
 }
 
 fn choices(run: &Run) -> Vec<String> {
-    let lines = advice::all(run).into_iter().map(|advice| {
-        format!(
-            "**{}** when {}. {}",
-            text(advice.choice.trim()),
-            text(&advice.when),
-            text(&advice.why)
-        )
+    let verdicts = verdict_table(run).map(|(header, rows)| {
+        let rows = Vec::from_iter(
+            rows.into_iter()
+                .map(|row| row.into_iter().map(|cell| (cell, false)).collect()),
+        );
+        grid(&header, &rows, &vec![false; header.len()])
     });
-    bullets(lines)
-        .map(|lines| vec![lines, text(&advice::basis(run))])
-        .unwrap_or_default()
+    // A scenario's name is the user's text, which must not start a line.
+    let scenario =
+        facts::scenario(run).map(|words| format!("The scenario is this. {}", text(&words)));
+    scenario.into_iter().chain(verdicts).collect()
 }
 
 fn against_crates(run: &Run) -> Option<Vec<String>> {
@@ -82,30 +88,28 @@ fn against_crates(run: &Run) -> Option<Vec<String>> {
     Some(vec![
         format!(
             "On {demand}. {} {}",
-            rivals::LEGEND,
-            text(&rivals::finding(run, demand))
+            pairs::LEGEND,
+            text(&pairs::finding(run, demand))
         ),
-        table(&rivals::table(run, demand)?),
+        table(&pairs::table(run, demand)?),
     ])
 }
 
 fn figures(run: &Run) -> Vec<String> {
-    let headline = run.headline().and_then(|demand| {
-        let caption = format!(
-            "On {demand}. {}{}",
-            tables::LEGEND,
-            tables::footnote(run, demand)
-        );
-        Some([text(&caption), table(&tables::brief(run, demand)?)])
-    });
-    let replay = Scenario::of(run).and_then(|scenario| {
-        let caption = format!(
-            "Scenario: {}. {}",
-            scenario.replay.scenario,
-            facts::setting(scenario.replay)
-        );
-        Some([text(&caption), table(&tables::replay(&scenario)?)])
-    });
+    let headline = headline_table(run)
+        .zip(run.headline())
+        .map(|(own, demand)| {
+            [
+                text(&format!("On {demand}. {}", tables::legend(run))),
+                table(&own),
+            ]
+        });
+    let replay = run
+        .results
+        .replay
+        .as_ref()
+        .and_then(tables::replay)
+        .map(|own| ["In the replay:".into(), table(&own)]);
     headline.into_iter().chain(replay).flatten().collect()
 }
 
@@ -116,28 +120,34 @@ fn bullets(lines: impl Iterator<Item = String>) -> Option<String> {
 }
 
 fn table(table: &Table) -> String {
-    let line = |cells: Vec<String>| format!("| {} |", cells.join(" | "));
-    let header = table.header.iter().map(|heading| text(heading)).collect();
-    let rule = (0..table.header.len())
-        .map(|column| {
-            if is_numeric(&table.rows, column) {
-                "--:"
-            } else {
-                "---"
-            }
-            .into()
-        })
-        .collect();
-    let rows = table
-        .rows
+    let texts = table.texts();
+    grid(
+        &table.header,
+        &table.rows,
+        &Vec::from_iter((0..table.header.len()).map(|column| is_numeric(&texts, column))),
+    )
+}
+
+fn grid(header: &[impl AsRef<str>], rows: &[Vec<tables::Cell>], is_numeric: &[bool]) -> String {
+    let header = header
         .iter()
-        .map(|row| row.iter().map(|cell| text(cell)).collect());
-    [header, rule]
+        .map(|heading| text(heading.as_ref()))
+        .collect();
+    let rule = is_numeric
+        .iter()
+        .map(|&right| if right { "--:" } else { "---" }.into())
+        .collect();
+    let cell = |(cell, is_best): &tables::Cell| {
+        if *is_best {
+            format!("**{}**", text(cell))
+        } else {
+            text(cell)
+        }
+    };
+    let lines = [header, rule]
         .into_iter()
-        .chain(rows)
-        .map(line)
-        .collect::<Vec<_>>()
-        .join("\n")
+        .chain(rows.iter().map(|row| row.iter().map(cell).collect()));
+    Vec::from_iter(lines.map(|cells: Vec<String>| format!("| {} |", cells.join(" | ")))).join("\n")
 }
 
 /// Text within a line, with nothing left in it that Markdown would act on.

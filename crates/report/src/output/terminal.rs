@@ -1,86 +1,79 @@
-//! The report as plain text.
+//! The report as plain text: the verdicts and one table.
 
-use super::{ABSENCES, ADVICE};
+use super::{headline_table, verdict_table};
 use crate::run::Run;
-use crate::scenario::Scenario;
-use crate::tables::{self, Table};
-use crate::{advice, facts, printable, text_table};
-use filterlab_records::Nanos;
+use crate::{facts, tables};
+use filterlab_charts::{text_table, wrapped};
 
-const COLUMNS: usize = 118;
+const COLUMNS: usize = 120;
+/// One more names the report's page.
+const LINES: usize = 44;
 
 pub fn render(run: &Run) -> String {
-    let mut blocks = Vec::new();
-    for &demand in &run.demands {
-        let limit = run
-            .limit(demand)
-            .map(|limit| format!(" (a bare memory read takes {})", Nanos(limit.median)));
-        let title = format!(
-            "{demand}{}.{}",
-            limit.unwrap_or_default(),
-            tables::footnote(run, demand)
-        );
-        blocks.extend(titled(
-            &title,
-            tables::brief(run, demand).map(|table| table.without(tables::PEAK)),
-        ));
-        for threads in run.thread_counts(demand) {
-            let title = format!(
-                "{demand}, on {threads} threads: ns of wall time per key, with the spread of the rounds"
-            );
-            blocks.extend(titled(&title, tables::lookups(run, demand, threads)));
-        }
+    let paragraph = |text: &str| {
+        wrapped(
+            "",
+            &String::from_iter(text.chars().take(4 * COLUMNS)),
+            COLUMNS,
+        )
+    };
+    let mut top = facts::scenario(run)
+        .as_deref()
+        .map(paragraph)
+        .unwrap_or_default();
+    if let Some((header, rows)) = verdict_table(run) {
+        // The choices alone, where their ties would not fit.
+        let short = rows.iter().map(|row| {
+            let choices = row[1..].iter().map(|choice| {
+                choice
+                    .split_once(", ")
+                    .map_or(choice.clone(), |(name, rest)| {
+                        format!(
+                            "{name} ({})",
+                            if rest.starts_with("tied") {
+                                "a tie"
+                            } else {
+                                "noisy"
+                            }
+                        )
+                    })
+            });
+            row[..1].iter().cloned().chain(choices).collect()
+        });
+        let whole = text_table(&header, rows.clone());
+        top += &if whole.lines().all(|line| line.chars().count() <= COLUMNS) {
+            whole
+        } else {
+            text_table(&header, short)
+        };
     }
-    if !blocks.is_empty() {
-        blocks.push(wrapped("", tables::LEGEND));
-    }
-    if let Some(scenario) = Scenario::of(run) {
-        let title = format!(
-            "Scenario: {}. {}",
-            scenario.replay.scenario,
-            facts::setting(scenario.replay)
-        );
-        blocks.extend(titled(&title, tables::replay(&scenario)));
-    }
-    blocks.extend(bullets(ABSENCES, tables::absences(run)));
-    let advice = advice::all(run)
-        .into_iter()
-        .map(|advice| format!("{} when {}. {}", advice.choice, advice.when, advice.why));
-    blocks.extend(
-        bullets(ADVICE, advice.collect()).map(|lines| lines + &wrapped("", &advice::basis(run))),
-    );
-    blocks.extend(
+    let absent = tables::absences(run);
+    let absent = match &absent[..] {
+        [] => None,
+        [only] => Some(format!("No figures for {only}.")),
+        _ => Some("Some contenders did not run; the report says why.".into()),
+    };
+    let mut bottom = paragraph(&crate::prose::sentences([Some(facts::noise(run)), absent]));
+    bottom.extend(
         facts::warnings(run)
             .iter()
-            .map(|warning| wrapped("Warning: ", warning)),
+            .map(|warning| wrapped("Warning: ", warning, COLUMNS)),
     );
-    blocks.join("\n")
-}
 
-fn titled(title: &str, table: Option<Table>) -> Option<String> {
-    table.map(|table| wrapped("", title) + &text_table(&table.header, table.rows))
-}
-
-fn bullets(heading: &str, lines: Vec<String>) -> Option<String> {
-    lines.first()?;
-    Some(lines.iter().fold(format!("{heading}\n"), |above, line| {
-        above + &wrapped("- ", line)
-    }))
-}
-
-/// A paragraph that begins with `lead`, and hangs by its width.
-fn wrapped(lead: &str, text: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in printable(text).split_whitespace() {
-        match lines.last_mut() {
-            Some(line) if lead.len() + line.chars().count() + word.chars().count() < COLUMNS => {
-                line.extend([" ", word])
-            }
-            _ => lines.push(word.into()),
+    if let Some((table, demand)) = headline_table(run).zip(run.headline()) {
+        top += &format!(
+            "\n{}",
+            paragraph(&format!("{demand}. {}", tables::legend(run)))
+        );
+        let (mut rows, room) = (
+            table.texts(),
+            LINES.saturating_sub(top.lines().count() + bottom.lines().count() + 1),
+        );
+        if rows.len() > room {
+            let left_out = rows.drain(room.saturating_sub(1)..).count();
+            bottom.insert_str(0, &format!("The report has {left_out} more rows.\n"));
         }
+        top += &text_table(&table.header, rows);
     }
-    format!(
-        "{lead}{}\n",
-        lines.join(&format!("\n{}", " ".repeat(lead.len())))
-    )
+    top + &bottom
 }

@@ -50,11 +50,8 @@ const ROSTER: [(&str, Family, &str, f64, f64); 17] = [
 ];
 
 pub fn timing(ns: f64) -> Timing {
-    Timing {
-        median: ns,
-        low: ns * 0.96,
-        high: ns * 1.08,
-    }
+    let rounds = [0.96, 1.0, 1.0, 1.08, 0.99].repeat(3);
+    Timing::of(rounds.iter().map(|noise| ns * noise).collect(), 1).unwrap()
 }
 
 fn bytes(who: usize, keys: u64, target: f64) -> u64 {
@@ -84,6 +81,7 @@ fn row(who: usize, keys: u64, target_fpr: f64) -> Row {
     let batch = if has("crate") { 1.0 } else { 0.5 };
     let mut times = vec![
         (Build, ns * 3.0),
+        (Alone, ns + 20.0),
         (Mixed, ns),
         (Hit, ns * 1.2),
         (Miss, ns * 0.8),
@@ -99,17 +97,17 @@ fn row(who: usize, keys: u64, target_fpr: f64) -> Row {
         .into_iter()
         .filter(|_| has("insert")),
     );
-    times.extend(has("remove").then_some((Remove, ns * 1.5)));
+    times.extend(
+        [(Remove, ns * 1.5), (Churn, ns * 9.0)]
+            .into_iter()
+            .filter(|_| has("remove")),
+    );
     times.extend((has("crate") && family == Bloom).then_some((ReadmeUrlMixed, ns + 30.0)));
     let measured = Measured {
         parameters: "7 hashes, 959,296 bits".into(),
         bytes: bytes(who, keys, target_fpr),
         peak_build_bytes: bytes(who, keys, target_fpr) * if has("insert") { 1 } else { 9 },
-        build_threads: if traits.is_empty() && keys > 1_000_000 {
-            2
-        } else {
-            1
-        },
+        build_threads: 1,
         expected_fpr,
         probes: 1_000_000,
         false_positives: (expected_fpr * 1e6 + (expected_fpr * 1e6).sqrt() * (who as f64).sin())
@@ -142,9 +140,13 @@ fn row(who: usize, keys: u64, target_fpr: f64) -> Row {
             grow: has("grow"),
             batch: !has("crate"),
         },
+        about: "A filter.".into(),
+        shared: false,
+        overfill: None,
     };
     Row {
         profile,
+        tuning: SMALLEST.into(),
         keys,
         target_fpr,
         threads: 1,
@@ -234,6 +236,7 @@ pub fn run(contenders: usize, demands: &[(u64, f64)]) -> Results {
             .collect(),
         fill_curves: rows[..contenders].iter().filter_map(fill_curve).collect(),
         replay: None,
+        scenario: None,
         rows,
     }
 }
@@ -241,21 +244,22 @@ pub fn run(contenders: usize, demands: &[(u64, f64)]) -> Results {
 fn replay_row(row: &Row) -> ReplayRow {
     let measured = row.ok().unwrap();
     let (ns, probes, false_positives) = (
-        measured.ns[&Mixed],
+        &measured.ns[&Mixed],
         measured.probes,
         measured.false_positives,
     );
     let checkpoint = |step: u64| Checkpoint {
         operations: step * 1000,
         turnover: step as f64 / 2.0,
-        ns,
+        ns: ns.clone(),
         probes,
         false_positives,
     };
     let replayed = row.profile.capabilities.insert.then(|| Replayed {
         bytes: measured.bytes,
         operations: 8000,
-        ns,
+        queries: 8000,
+        ns: ns.clone(),
         query_ns: Some(ns.median + measured.expected_fpr * 1e5),
         probes,
         false_positives,
@@ -271,6 +275,7 @@ fn replay_row(row: &Row) -> ReplayRow {
     };
     ReplayRow {
         profile: row.profile.clone(),
+        tuning: SMALLEST.into(),
         status,
         reason,
         replayed,

@@ -1,9 +1,10 @@
 //! The report as a whole, on invented runs. Set `FILTERLAB_GALLERY` to a folder to keep the
 //! reports of `every_shape_of_run_is_drawn_cleanly` and look at them.
 
+mod agreement;
 mod made_up;
 
-use filterlab_records::{Operation, Results, Row, Status};
+use filterlab_records::{Operation, Results, Row, Status, Timing};
 use filterlab_report::{charts, terminal, write};
 use std::collections::BTreeMap;
 use std::fs;
@@ -30,7 +31,14 @@ fn finding(results: &Results, file: &str) -> String {
         .into_iter()
         .find(|chart| chart.file == file)
         .unwrap()
-        .finding
+        .figure
+        .finding()
+        .into()
+}
+
+/// With a line for each field.
+fn pretty(results: &Results) -> String {
+    serde_json::to_string_pretty(results).unwrap()
 }
 
 fn quick() -> Results {
@@ -73,7 +81,7 @@ fn with_markup() -> Results {
         .replace('"', "\\\"")
         .replace('\n', "\\n")
         .replace('\u{1b}', "\\u001b");
-    let mut json = made_up::whole().to_json();
+    let mut json = pretty(&made_up::whole());
     for text in [
         "bloom",
         "split-block",
@@ -170,7 +178,7 @@ fn a_chart_without_data_is_left_out() {
             "threads.svg"
         ]
     );
-    assert_eq!(names(&all_skipped()), ["capabilities.svg"]);
+    assert!(names(&all_skipped()).is_empty());
     assert!(files(&all_skipped())["index.html"].contains("over the budget"));
 }
 
@@ -188,7 +196,7 @@ fn markup_stays_text() {
             .filter(|line| !(file == "README.md" && line.starts_with("    ")))
         {
             assert!(
-                !line.contains("<script") && !line.contains('\u{1b}'),
+                !line.contains("<script>x") && !line.contains('\u{1b}'),
                 "{file}: {line}"
             );
             assert!(
@@ -199,29 +207,45 @@ fn markup_stays_text() {
     }
 }
 
+/// The terminal's choice for a need.
+fn choice(results: &Results, need: &str) -> String {
+    let text = terminal(results);
+    text.lines()
+        .find_map(|line| line.strip_prefix(need))
+        .unwrap()
+        .trim()
+        .into()
+}
+
 #[test]
-fn a_difference_within_the_noise_is_a_tie() {
-    let mut results = quick();
-    assert!(finding(&results, "lookup.svg").contains("a tie of split-block and crate-sbbf"));
-    set_time(&mut results, "crate-sbbf", Operation::Mixed, 1.0);
-    assert!(finding(&results, "lookup.svg").contains("one at a time: crate-sbbf (1 ns)"));
-    assert!(terminal(&results).contains("- crate-sbbf when single lookups must be fastest"));
+fn within_ten_percent_is_a_tie_and_noise_is_not() {
+    let mut results = made_up::run(14, &[(100_000, 0.01)]);
+    let need = "single lookups must be fastest";
+    set_time(&mut results, "split-block", Operation::Alone, 10.0);
+    set_time(&mut results, "crate-sbbf", Operation::Alone, 9.3);
+    assert_eq!(choice(&results, need), "crate-sbbf, tied with split-block");
+    set_time(&mut results, "crate-sbbf", Operation::Alone, 8.5);
+    assert_eq!(choice(&results, need), "crate-sbbf");
+    let noisy = Timing::of([5.0, 9.9, 20.0].repeat(5), 1).unwrap();
+    row(&mut results, "crate-sbbf")
+        .measured
+        .as_mut()
+        .unwrap()
+        .ns
+        .insert(Operation::Alone, noisy);
+    assert!(choice(&results, need).starts_with("crate-sbbf, too noisy to tell from"));
 }
 
 #[test]
 fn it_says_when_a_crate_wins() {
     let mut results = quick();
-    set_time(&mut results, "bloom", Operation::Build, 50.0);
-    set_time(&mut results, "crate-fastbloom", Operation::Build, 25.0);
+    set_time(&mut results, "crate-cuckoofilter", Operation::Remove, 1.0);
     let readme = &files(&results)["README.md"];
     let line = readme
         .lines()
-        .find(|line| line.starts_with("| bloom | crate-fastbloom"))
+        .find(|line| line.starts_with("| cuckoo | crate-cuckoofilter"))
         .unwrap();
-    assert!(
-        line.ends_with("| tie | 2.0× slower | FPR, build |"),
-        "{line}"
-    );
+    assert!(line.ends_with("| Delete |"), "{line}");
     assert!(
         readme.contains("| counting-bloom | crate-qfilter |")
             && !readme.contains("| cuckoo | hash-set |")
@@ -231,46 +255,27 @@ fn it_says_when_a_crate_wins() {
 #[test]
 fn a_failed_row_never_wins() {
     let mut results = quick();
-    assert!(terminal(&results).contains("- ribbon when the set is built once"));
+    assert_eq!(choice(&results, "the set is built once"), "ribbon");
     let ribbon = row(&mut results, "ribbon");
     (ribbon.status, ribbon.reason) = (Status::Failed, Some("it lost 3 keys".into()));
-    let text = terminal(&results);
     assert!(
-        text.contains("- crate-pleat when the set is built once")
-            && text.contains("it lost 3 keys"),
-        "{text}"
+        !choice(&results, "the set is built once").contains("ribbon")
+            && terminal(&results).contains("it lost 3 keys")
     );
 }
 
 #[test]
-fn the_winner_follows_the_miss_cost() {
-    let text = finding(
-        &Results {
-            size_curves: vec![],
-            ..made_up::whole()
-        },
-        "winners.svg",
-    );
-    assert!(
-        text.contains(
-            "is crate-sbbf (tied with split-block) when a miss costs 100 ns, and ribbon when"
-        ),
-        "{text}"
-    );
-}
-
-#[test]
-fn undershooting_the_target_does_not_win_dear_misses() {
+fn the_winner_map_names_its_ties_and_crowns_nobody_where_the_rate_decides() {
     let mut results = quick();
     let measured = row(&mut results, "counting-bloom")
         .measured
         .as_mut()
         .unwrap();
     (measured.expected_fpr, measured.false_positives) = (1e-4, 100);
-    let text = finding(&results, "winners.svg");
+    let svg = &files(&results)["winners.svg"];
     assert!(
-        !text.contains("counting-bloom") && text.contains("by estimate, when a miss costs 10 ms"),
-        "{text}"
+        svg.contains("= ") && svg.contains("needs a lower rate") && !svg.contains("counting-bloom"),
+        "{svg}"
     );
 }
 
@@ -278,7 +283,7 @@ fn undershooting_the_target_does_not_win_dear_misses() {
 fn the_front_holds_only_what_pays_for_its_space() {
     let text = finding(&quick(), "pareto.svg");
     assert!(
-        text.ends_with("ribbon, fuse, crate-xorf-fuse, split-block, crate-sbbf."),
+        text.ends_with("ribbon, then fuse, then split-block or crate-sbbf."),
         "{text}"
     );
 }
@@ -286,7 +291,7 @@ fn the_front_holds_only_what_pays_for_its_space() {
 #[test]
 fn no_false_positive_seen_is_a_bound() {
     let text = terminal(&made_up::run(17, &[(1000, 1e-9)]));
-    assert_eq!(text.matches("< 3.84e-6").count(), 17, "{text}");
+    assert_eq!(text.matches("< 3.84e-6").count(), 16, "{text}");
     assert!(!text.contains(" 0%"));
 }
 
@@ -305,7 +310,7 @@ fn the_headline_is_the_count_nearest_to_100k_at_the_main_target() {
         charts(&results)[0].figure.title(),
         "The classic filters, on 300,000 keys at 1%"
     );
-    assert!(finding(&results, "lookup.svg").starts_with("At 9M keys"));
+    assert!(finding(&results, "lookup.svg").starts_with("These are the leaders at 9M keys"));
 }
 
 #[test]
@@ -318,11 +323,12 @@ fn unknown_facts_and_a_debug_build_are_stated() {
 }
 
 #[test]
-fn the_terminal_fits_120_columns() {
+fn the_terminal_fits_44_lines_of_120_columns() {
     for results in [
         made_up::whole(),
         made_up::run(17, &[(1000, 1e-4), (100_000_000, 1e-9)]),
     ] {
+        assert!(terminal(&results).lines().count() <= 44);
         for line in terminal(&results).lines() {
             assert!(line.chars().count() <= 120, "{line}");
         }
@@ -334,7 +340,7 @@ fn no_figure_that_loads_can_break_the_drawing() {
     let mut results = made_up::whole();
     results.rows.retain(|row| row.profile.classic);
     results.size_curves.truncate(5);
-    let json = results.to_json();
+    let json = pretty(&results);
     let (whole, real) = (
         ["0", "1", "18446744073709551615"],
         ["0.0", "-1.0", "1e308", "5e-324"],

@@ -29,7 +29,8 @@ const REASONS: [(&str, &str); 5] = [
 pub struct Summary {
     /// The file's name, format, compression, encoding and key column, in words.
     pub(super) source: String,
-    pub(super) form: KeyForm,
+    /// The form that the keys were put in.
+    pub form: KeyForm,
     /// How many keys were read, repeats included.
     pub keys: u64,
     /// How many lines gave no key.

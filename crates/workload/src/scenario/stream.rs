@@ -1,7 +1,7 @@
 //! A scenario's operations, in order, each with its true answer.
 
-use super::{Changes, Scenario};
 use fastrand::Rng;
+use filterlab_records::{Changes, Scenario};
 
 /// What a step does with its key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,8 +61,8 @@ impl Stream {
         let full = Self::lookups(scenario, seed);
         match scenario.changes {
             Changes::Static => full,
-            Changes::Deletes => Self {
-                changes_per_query: scenario.upkeep.changes_per_query.unwrap_or(1.0),
+            Changes::Deletes | Changes::GrowsAndDeletes => Self {
+                changes_per_query: scenario.changes_per_query(),
                 ..full
             },
             Changes::Inserts | Changes::Grows => Self {
@@ -93,19 +93,11 @@ impl Stream {
         }
     }
 
-    /// Only removals of the oldest key, each followed by an insert, in a full filter.
-    pub fn churn(scenario: &Scenario, seed: u64) -> Self {
-        Self {
-            changes_due: f64::INFINITY,
-            ..Self::lookups(scenario, seed)
-        }
-    }
-
     /// About how many steps a replay of the scenario has.
     pub fn replay_len(scenario: &Scenario) -> u64 {
         let steps_per_insert = match scenario.changes {
             Changes::Static => return scenario.queries.0,
-            Changes::Deletes => 2.0 + 1.0 / scenario.upkeep.changes_per_query.unwrap_or(1.0),
+            Changes::Deletes | Changes::GrowsAndDeletes => 2.0 + 1.0 / scenario.changes_per_query(),
             Changes::Inserts | Changes::Grows => 1.0 / (1.0 - scenario.hit_rate.0),
         };
         (scenario.inserts() as f64 * steps_per_insert).ceil() as u64
@@ -179,7 +171,7 @@ impl Iterator for Stream {
 
 #[cfg(test)]
 mod tests {
-    use super::super::BUILT_IN;
+    use super::super::{BUILT_IN, parse};
     use super::*;
     use filterlab_records::Count;
     use std::collections::HashSet;
@@ -189,7 +181,7 @@ mod tests {
         for (_, text) in BUILT_IN {
             let scenario = Scenario {
                 keys: Count(50),
-                ..Scenario::parse(text).unwrap()
+                ..parse(text).unwrap()
             };
             let stream = Stream::new(&scenario, 1);
             let mut sets: HashSet<(u64, u64)> =
