@@ -5,11 +5,12 @@ filterlab=${1:?give the path of a filterlab binary}
 corpus=$(dirname "$0")/corpus
 mkdir -p "$corpus/key_file" "$corpus/filter_file"
 
-for filter in bloom counting-bloom split-block scalable-bloom cuckoo windowed-cuckoo xor fuse ribbon; do
+for filter in bloom counting-bloom split-block scalable-bloom cuckoo windowed-cuckoo xor fuse ribbon wide-block breadcrumb; do
     for keys in 1 40 900; do
         seq "$keys" | "$filterlab" build --filter "$filter" --out "$corpus/filter_file/$filter-$keys" >/dev/null 2>&1
     done
 done
+cp "$(dirname "$0")"/../crates/filters/tests/golden/2/*.filter "$corpus/filter_file"
 
 # The first three bytes leave the format and the column to the reader.
 key_file() { { printf '\177\000\002'; cat; } >"$corpus/key_file/$1"; }

@@ -1,7 +1,8 @@
 //! The subcommands and their dispatch. Each one's options and help are in its own file.
 
 use crate::commands::{
-    bench, build, completions, info, lab, merge, pick, query, report, scenario, size,
+    add, bench, build, completions, info, lab, merge, pick, query, remove, report, scenario, size,
+    urls,
 };
 use clap::{Parser, Subcommand};
 use filterlab_measure::Roster;
@@ -24,8 +25,11 @@ enum Command {
     Lab(lab::Args),
     Build(build::Args),
     Query(query::Args),
+    Add(add::Args),
+    Remove(remove::Args),
     Merge(merge::Args),
     Info(info::Args),
+    Urls(urls::Args),
     Completions(completions::Args),
 }
 
@@ -41,6 +45,9 @@ impl Cli {
             Command::Lab(args) => lab::run(args),
             Command::Build(args) => build::run(args),
             Command::Query(args) => query::run(args),
+            Command::Add(args) => add::run(args),
+            Command::Remove(args) => remove::run(args),
+            Command::Urls(args) => urls::run(args),
             Command::Merge(args) => merge::run(args),
             Command::Info(args) => info::run(args),
         }

@@ -4,7 +4,7 @@ use crate::exit::{self, UsageError};
 use crate::key_files::is_stdin;
 use crate::signals;
 use anyhow::{Context, bail, ensure};
-use filterlab_filters::{FileError, Filter, FilterFile, KeyCount, KeyForm};
+use filterlab_filters::{Change, FileError, FileLock, Filter, FilterFile, KeyCount, KeyForm};
 use filterlab_records::{ByteSize, Count, Rate};
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -49,35 +49,70 @@ pub fn check(out: &Path) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Replaces `out` with `file`, or leaves it whole.
-pub fn save(file: &FilterFile, out: &Path) -> anyhow::Result<()> {
-    let (filter, name) = (file.filter(), out.display());
-    let size = ByteSize(filter.bytes());
+/// Waits until no other command is changing the file.
+pub fn lock(path: &Path) -> anyhow::Result<FileLock> {
+    let waiting = || {
+        exit::note(format_args!(
+            "Waiting for another command to finish with {}.",
+            path.display()
+        ))
+    };
+    FileLock::acquire(path, waiting)
+        .with_context(|| format!("cannot lock the filter {}", path.display()))
+}
+
+/// The file, which must be able to make this change, and its lock.
+pub fn load_to_change(path: &Path, change: Change) -> anyhow::Result<(FileLock, FilterFile)> {
+    let (lock, file) = (lock(path)?, load(path)?);
+    file.filter()
+        .kind()
+        .check(change)
+        .with_context(|| format!("cannot change {}", path.display()))?;
+    Ok((lock, file))
+}
+
+/// Saves `file` in place of the locked one, or leaves that whole.
+pub fn write_now(file: &FilterFile, lock: &mut FileLock) -> anyhow::Result<()> {
+    let (name, size) = (
+        lock.path().display().to_string(),
+        ByteSize(file.filter().bytes()),
+    );
+    lock.save(file).with_context(|| {
+        format!("cannot write {name}, which needs a writable folder with {size} free")
+    })
+}
+
+/// The same, with a signal put off until it is done.
+pub fn write(file: &FilterFile, lock: &mut FileLock) -> anyhow::Result<()> {
+    let signal = signals::Caught::new()?;
+    let outcome = write_now(file, lock);
+    signal.deliver()?;
+    outcome
+}
+
+/// Writes a new filter over whatever filter was there, and says what is in it.
+pub fn replace(file: &FilterFile, lock: &mut FileLock) -> anyhow::Result<()> {
+    let (out, name) = (&lock.path().to_owned(), lock.path().display().to_string());
     check(out)?;
     if file.keys().get() == 0 && load(out).is_ok_and(|old| old.keys().get() > 0) {
         bail!(
             "the input has no keys, and would replace {name}, which has some; check the input, or delete {name} first"
         );
     }
-    signals::deferred(|| file.save(out)).with_context(|| {
-        format!("cannot write {name}, which needs a writable folder with {size} free")
-    })?;
+    write(file, lock)?;
+    Ok(write!(io::stdout(), "{}", summary(file, out))?)
+}
 
-    let (rate, target) = (file.expected_fpr(), file.target_fpr());
+/// What was written, in two lines. Notes a rate that is over the target.
+pub fn summary(file: &FilterFile, path: &Path) -> String {
+    let (filter, rate, target) = (file.filter(), file.expected_fpr(), file.target_fpr());
     if rate > 1.05 * target {
         exit::note(format_args!(
-            "The filter is a little fuller than planned: its rate is {}, not {}. A larger --keys lowers it.",
+            "The filter is fuller than planned: its rate is {}, not {}. A larger --keys lowers it.",
             Rate(rate),
             Rate(target)
         ));
     }
-    let mut stdout = io::stdout().lock();
-    writeln!(
-        stdout,
-        "Wrote {name}: {} filter, {}, {size}.",
-        filter.kind(),
-        keys_in_words(file.keys())
-    )?;
     let (subdomains, others) = match file.key_form() {
         KeyForm::Domain => (" with its subdomains", "other names of five labels"),
         _ => ("", "other keys"),
@@ -87,15 +122,19 @@ pub fn save(file: &FilterFile, out: &Path) -> anyhow::Result<()> {
     } else {
         ""
     };
-    match one_in(rate) {
-        Some(odds) => writeln!(
-            stdout,
+    let matches = one_in(rate).map_or("No key will match.".into(), |odds| {
+        format!(
             "Every one of them will match{subdomains}{excepted}, and so will {odds} {others} ({}).",
             Rate(rate)
-        )?,
-        None => writeln!(stdout, "No key will match.")?,
-    }
-    Ok(())
+        )
+    });
+    format!(
+        "Wrote {}: {} filter, {}, {}.\n{matches}\n",
+        path.display(),
+        filter.kind(),
+        keys_in_words(file.keys()),
+        ByteSize(filter.bytes())
+    )
 }
 
 pub fn keys_in_words(keys: KeyCount) -> String {

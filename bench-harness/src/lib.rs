@@ -6,6 +6,7 @@ mod exceptions;
 mod exit;
 mod fill;
 mod filter_files;
+mod hashed_keys;
 mod key_files;
 pub mod planning;
 mod progress;
@@ -22,6 +23,8 @@ use std::process::ExitCode;
 
 /// Runs the command line on the process's arguments, with these contenders.
 pub fn run(roster: &measure::Roster) -> ExitCode {
+    #[cfg(unix)]
+    signals::report_exhausted_memory();
     exit::status(cli::Cli::parse().run(roster))
 }
 

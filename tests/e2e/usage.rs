@@ -2,7 +2,7 @@
 
 use crate::filterlab;
 
-const COMMANDS: [&str; 11] = [
+const COMMANDS: [&str; 14] = [
     "bench",
     "report",
     "size",
@@ -11,6 +11,9 @@ const COMMANDS: [&str; 11] = [
     "lab",
     "build",
     "query",
+    "add",
+    "remove",
+    "urls",
     "merge",
     "info",
     "completions",

@@ -11,7 +11,7 @@ use std::path::PathBuf;
 /// Unite filters that were built from shards of the keys
 ///
 /// Build every shard with the same options, and with --keys as the number of distinct keys in all
-/// shards together. Shards may overlap. bloom, split-block and counting-bloom filters merge.
+/// shards together. Shards may overlap. bloom, split-block, wide-block and counting-bloom filters merge.
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
@@ -37,6 +37,8 @@ pub fn run(args: Args) -> anyhow::Result<()> {
         .filters
         .split_first()
         .context("name a filter to merge")?;
+    // The output may be one of the inputs, which no other command may change meanwhile.
+    let mut lock = filter_files::lock(&args.out)?;
     let mut union = filter_files::load(first)?;
     for path in others {
         union.merge(&filter_files::load(path)?).with_context(|| {
@@ -69,5 +71,5 @@ pub fn run(args: Args) -> anyhow::Result<()> {
                 .iter(),
         );
     }
-    filter_files::save(&union, &args.out)
+    filter_files::replace(&union, &mut lock)
 }

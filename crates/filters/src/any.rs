@@ -1,34 +1,67 @@
 //! Any one of the filters, as a file or a command line gives it.
 
 use crate::error::ensure_same;
-use crate::file::{FileError, Reader, Stored, Writer};
+use crate::file::{Body, FileError, Reader, Stored, Writer};
 use crate::kind::with_every_filter;
-use crate::{Demand, Error, Filter, Insert, KeyCount, KeyHash, Kind, Merge, Seed};
+use crate::traits::{Hashing, inherent_contains};
+use crate::{
+    Change, Demand, Error, Filter, Full, Insert, Key, KeyCount, KeyHash, Kind, Merge, Owned,
+    Remove, Seed, Storage,
+};
+use alloc::string::String;
+
+/// `$work` if the filter can do it, where otherwise it would not compile.
+macro_rules! if_able {
+    (true, $work:expr) => {
+        Some($work)
+    };
+    (false, $work:expr) => {
+        None
+    };
+}
 
 macro_rules! define_any {
-    ($($filter:ident $name:literal $code:literal),*) => {
-        /// A filter whose kind is known only at run time. Match on it to get the filter itself.
+    ($($filter:ident $name:literal $code:literal [$inserts:tt $removes:tt $merges:tt $grows:tt]),*) => {
+        /// A filter whose kind is known only at run time. A change that its kind cannot make is an
+        /// error. Match on it, or use `try_into`, to get the filter itself.
         ///
         /// ```
         /// # use filterlab_filters::{AnyFilter, Kind, prelude::*};
-        /// let any = AnyFilter::from(Cuckoo::from_keys(["a"], 0.01)?);
-        /// assert!(any.contains("a") && any.kind() == Kind::Cuckoo);
-        /// let AnyFilter::Cuckoo(mut cuckoo) = any else { unreachable!() };
-        /// assert!(cuckoo.remove("a"));
+        /// let mut any = AnyFilter::from(Cuckoo::from_keys(["a", "b"], 0.01)?);
+        /// assert!(any.remove("a")? && any.kind() == Kind::Cuckoo);
+        /// assert!(Cuckoo::try_from(any)?.contains("b"));
         /// # Ok::<(), Error>(())
         /// ```
         #[derive(Clone, Debug)]
-        pub enum AnyFilter {
-            $(#[doc = concat!("`", $name, "`.")] $filter(crate::$filter),)*
+        #[allow(clippy::large_enum_variant, reason = "a view allocates nothing")]
+        pub enum AnyFilter<T: Storage = Owned> {
+            $(#[doc = concat!("`", $name, "`.")] $filter(crate::$filter<T>),)*
         }
 
-        $(impl From<crate::$filter> for AnyFilter {
-            fn from(filter: crate::$filter) -> Self {
-                Self::$filter(filter)
+        $(
+            impl<T: Storage> From<crate::$filter<T>> for AnyFilter<T> {
+                fn from(filter: crate::$filter<T>) -> Self {
+                    Self::$filter(filter)
+                }
             }
-        })*
 
-        impl AnyFilter {
+            impl<T: Storage> TryFrom<AnyFilter<T>> for crate::$filter<T> {
+                type Error = Error;
+
+                fn try_from(any: AnyFilter<T>) -> Result<Self, Error> {
+                    match any {
+                        AnyFilter::$filter(filter) => Ok(filter),
+                        other => Err(Error::WrongKind { wanted: Kind::$filter, found: other.kind() }),
+                    }
+                }
+            }
+
+            impl<T: Storage> crate::$filter<T> {
+                inherent_contains!();
+            }
+        )*
+
+        impl<T: Storage> AnyFilter<T> {
             /// Which filter it is.
             ///
             /// ```
@@ -41,24 +74,63 @@ macro_rules! define_any {
             }
 
             #[inline]
-            fn inner(&self) -> &dyn Filter {
+            fn inner(&self) -> &dyn Body {
                 match self { $(Self::$filter(filter) => filter,)* }
             }
 
-            pub(crate) fn write(&self, out: &mut Writer) {
-                match self { $(Self::$filter(filter) => filter.write(out),)* }
+            pub(crate) fn read(kind: Kind, input: &mut Reader<T>, demand: Demand, seed: Seed) -> Result<Self, FileError> {
+                match kind { $(Kind::$filter => Stored::read(input, demand, seed).map(Self::$filter),)* }
+            }
+        }
+
+        #[allow(unused_variables, reason = "a kind that cannot do it has no use for the filter")]
+        impl AnyFilter {
+            fn try_insert(&mut self, hashes: &[KeyHash]) -> Option<Result<(), Full>> {
+                match self {
+                    $(Self::$filter(filter) => if_able!($inserts, match *hashes {
+                        [hash] => filter.insert_hash(hash),
+                        _ => filter.insert_hashes(hashes),
+                    }),)*
+                }
             }
 
-            pub(crate) fn read(kind: Kind, input: &mut Reader, demand: Demand, seed: Seed) -> Result<Self, FileError> {
-                match kind { $(Kind::$filter => Stored::read(input, demand, seed).map(Self::$filter),)* }
+            fn try_remove(&mut self, hashes: &[KeyHash]) -> Option<usize> {
+                match self {
+                    $(Self::$filter(filter) => if_able!($removes, match *hashes {
+                        [hash] => filter.remove_hash(hash).into(),
+                        _ => filter.remove_hashes(hashes),
+                    }),)*
+                }
+            }
+
+            fn try_clear(&mut self) -> Option<()> {
+                match self { $(Self::$filter(filter) => if_able!($inserts, filter.clear()),)* }
+            }
+
+            fn try_merge(&mut self, other: &Self) -> Option<Result<(), Error>> {
+                match (self, other) {
+                    $((Self::$filter(ours), Self::$filter(theirs)) => if_able!($merges, ours.merge(theirs)),)*
+                    _ => None,
+                }
             }
         }
     };
 }
 with_every_filter!(define_any);
 
+impl<T: Storage> AnyFilter<T> {
+    inherent_contains!();
+}
+
 impl AnyFilter {
-    /// See [`Insert::insert_hashes`]. A filter that takes no inserts gives an error.
+    fn cannot(&self, change: Change) -> Error {
+        Error::Unsupported {
+            kind: self.kind(),
+            change,
+        }
+    }
+
+    /// See [`Insert::insert_hashes`].
     ///
     /// ```
     /// # use filterlab_filters::{AnyFilter, prelude::*};
@@ -68,24 +140,49 @@ impl AnyFilter {
     /// # Ok::<(), Error>(())
     /// ```
     pub fn insert_hashes(&mut self, hashes: &[KeyHash]) -> Result<(), Error> {
-        Ok(match self {
-            Self::Bloom(filter) => filter.insert_hashes(hashes),
-            Self::CountingBloom(filter) => filter.insert_hashes(hashes),
-            Self::SplitBlock(filter) => filter.insert_hashes(hashes),
-            Self::ScalableBloom(filter) => filter.insert_hashes(hashes),
-            Self::Cuckoo(filter) => filter.insert_hashes(hashes),
-            Self::WindowedCuckoo(filter) => filter.insert_hashes(hashes),
-            Self::Xor(_) | Self::Fuse(_) | Self::Ribbon(_) => {
-                return Err(self.cannot("take inserts"));
-            }
-        }?)
+        Ok(self
+            .try_insert(hashes)
+            .ok_or_else(|| self.cannot(Change::Insert))??)
     }
 
-    fn cannot(&self, action: &'static str) -> Error {
-        Error::Unsupported {
-            kind: self.kind().name(),
-            action,
-        }
+    /// See [`Insert::insert`].
+    pub fn insert<Form>(&mut self, key: impl Key<Form>) -> Result<(), Error> {
+        self.insert_hashes(&[self.seed().hash(key)])
+    }
+
+    /// See [`Insert::insert_batch`].
+    pub fn insert_batch<Form>(
+        &mut self,
+        keys: impl IntoIterator<Item: Key<Form>>,
+    ) -> Result<(), Error> {
+        self.kind().check(Change::Insert)?;
+        Ok(Hashing::new(self.seed(), keys)
+            .insert(|hashes| self.try_insert(hashes).unwrap_or(Ok(())))?)
+    }
+
+    /// See [`Remove::remove_hashes`].
+    pub fn remove_hashes(&mut self, hashes: &[KeyHash]) -> Result<usize, Error> {
+        self.try_remove(hashes)
+            .ok_or_else(|| self.cannot(Change::Remove))
+    }
+
+    /// See [`Remove::remove`].
+    pub fn remove<Form>(&mut self, key: impl Key<Form>) -> Result<bool, Error> {
+        Ok(self.remove_hashes(&[self.seed().hash(key)])? == 1)
+    }
+
+    /// See [`Remove::remove_batch`].
+    pub fn remove_batch<Form>(
+        &mut self,
+        keys: impl IntoIterator<Item: Key<Form>>,
+    ) -> Result<usize, Error> {
+        self.kind().check(Change::Remove)?;
+        Ok(Hashing::new(self.seed(), keys).count(|hashes| self.try_remove(hashes).unwrap_or(0)))
+    }
+
+    /// See [`Insert::clear`].
+    pub fn clear(&mut self) -> Result<(), Error> {
+        self.try_clear().ok_or_else(|| self.cannot(Change::Insert))
     }
 }
 
@@ -93,16 +190,19 @@ impl AnyFilter {
 impl Merge for AnyFilter {
     fn merge(&mut self, other: &Self) -> Result<(), Error> {
         ensure_same("kind", self.kind(), other.kind())?;
-        match (self, other) {
-            (Self::Bloom(ours), Self::Bloom(theirs)) => ours.merge(theirs),
-            (Self::CountingBloom(ours), Self::CountingBloom(theirs)) => ours.merge(theirs),
-            (Self::SplitBlock(ours), Self::SplitBlock(theirs)) => ours.merge(theirs),
-            _ => Err(other.cannot("be merged")),
-        }
+        self.try_merge(other)
+            .ok_or_else(|| self.cannot(Change::Merge))?
     }
 }
 
-impl Filter for AnyFilter {
+impl<T: Storage> Body for AnyFilter<T> {
+    fn write(&self, out: &mut Writer) {
+        self.inner().write(out);
+    }
+}
+
+impl<T: Storage> Filter for AnyFilter<T> {
+    #[inline]
     fn seed(&self) -> Seed {
         self.inner().seed()
     }

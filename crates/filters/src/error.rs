@@ -1,5 +1,8 @@
 //! Why a filter could not be made or changed.
 
+use crate::{Change, Kind};
+use alloc::string::{String, ToString};
+
 /// Why a filter could not be planned, built or changed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
@@ -52,15 +55,23 @@ pub enum Error {
         theirs: String,
     },
     /// This kind of filter cannot do that.
-    #[error("a {kind} filter cannot {action}; use bloom, split-block or counting-bloom")]
+    #[error("a {kind} filter cannot {change}; build one that can, with {}", Kind::names(|kind| kind.can(*change)))]
     Unsupported {
-        /// The filter's name.
-        kind: &'static str,
+        /// The filter.
+        kind: Kind,
         /// What was asked of it.
-        action: &'static str,
+        change: Change,
+    },
+    /// It is not the kind of filter that was asked for.
+    #[error("it is a {found} filter, not a {wanted} filter; use AnyFilter, which takes any kind")]
+    WrongKind {
+        /// The kind asked for.
+        wanted: Kind,
+        /// Its own.
+        found: Kind,
     },
     /// No filter has this name.
-    #[error("no filter is called {0:?}; choose from {names}", names = crate::Kind::names())]
+    #[error("no filter is called {0:?}; choose from {names}", names = Kind::names(|_| true))]
     UnknownKind(String),
 }
 

@@ -3,20 +3,25 @@
 //! A lookup in a large table is a wait for memory. A batch asks for the memory of keys well ahead
 //! of the one that it is finishing, so that the waits overlap.
 
-use crate::{Error, KeyHash, cpu, hash::reduce, table};
+use crate::{KeyHash, cpu};
 use fearless_simd::{Simd, dispatch};
-use prefetch_index::prefetch_index;
 
 /// Keys in flight: enough to cover a trip to main memory.
 const AHEAD: usize = 32;
 
-/// A table up to this size stays in the second-level cache, where prefetching only costs.
-const CACHED_BYTES: u64 = 384 << 10;
-
-/// Whether a table of this size is worth prefetching.
+/// Whether a table of this size is worth prefetching. In the second-level cache that only costs.
 #[inline(always)]
 pub(crate) fn is_far(table_bytes: u64) -> bool {
-    table_bytes > CACHED_BYTES
+    table_bytes > cpu::cache_bytes() / 4 * 3
+}
+
+#[track_caller]
+pub(crate) fn check_lengths(hashes: &[KeyHash], answers: &[bool]) {
+    assert_eq!(
+        hashes.len(),
+        answers.len(),
+        "a batch needs one answer for each hash"
+    );
 }
 
 /// Takes items `0..len` through `locate`, `prefetch` and, some items later, `finish`. It stops
@@ -78,18 +83,14 @@ pub(crate) trait Test: Locate {
 
 /// A batch lookup.
 pub(crate) fn lookup<T: Test>(table: &T, hashes: &[KeyHash], answers: &mut [bool]) {
-    assert_eq!(
-        hashes.len(),
-        answers.len(),
-        "a batch needs one answer for each hash"
-    );
+    check_lengths(hashes, answers);
     dispatch!(cpu::level(), simd => lookup_with(simd, table, hashes, answers));
 }
 
 #[inline(always)]
 fn lookup_with<T: Test>(simd: impl Simd, table: &T, hashes: &[KeyHash], answers: &mut [bool]) {
     // Writes to a local buffer cannot change the table, so its fields stay in registers.
-    let mut buffer = [false; 2048];
+    let (mut buffer, far) = ([false; 2048], is_far(table.table_bytes()));
     for (hashes, answers) in hashes
         .chunks(buffer.len())
         .zip(answers.chunks_mut(buffer.len()))
@@ -97,7 +98,7 @@ fn lookup_with<T: Test>(simd: impl Simd, table: &T, hashes: &[KeyHash], answers:
         run(
             &mut buffer,
             hashes.len(),
-            is_far(table.table_bytes()),
+            far,
             #[inline(always)]
             |_, index| table.locate(hashes[index]),
             #[inline(always)]
@@ -141,51 +142,14 @@ pub(crate) fn count_updates<T: Locate>(
     change: impl Fn(&mut T, T::Spot) -> bool,
 ) -> usize {
     let mut count = 0;
-    update(table, hashes, |table, spot| {
-        count += usize::from(change(table, spot));
-        true
-    });
+    update(
+        table,
+        hashes,
+        #[inline(always)]
+        |table, spot| {
+            count += usize::from(change(table, spot));
+            true
+        },
+    );
     count
-}
-
-/// No filter: one read of a random cache line per hash, through the filters' pipeline and memory.
-/// Benchmarks time it to show how fast a batch lookup could be.
-pub struct BareReads(Vec<u8>);
-
-impl BareReads {
-    /// A table of this size.
-    pub fn new(bytes: u64) -> Result<Self, Error> {
-        table::zeroed(bytes.max(1)).map(Self)
-    }
-
-    /// A batch of reads.
-    pub fn read(&self, hashes: &[KeyHash], answers: &mut [bool]) {
-        lookup(self, hashes, answers);
-    }
-}
-
-impl Locate for BareReads {
-    type Spot = usize;
-
-    #[inline(always)]
-    fn table_bytes(&self) -> u64 {
-        self.0.len() as u64
-    }
-
-    #[inline(always)]
-    fn locate(&self, hash: KeyHash) -> usize {
-        reduce(hash.0, self.table_bytes()) as usize
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, byte: usize) {
-        prefetch_index(&self.0, byte);
-    }
-}
-
-impl Test for BareReads {
-    #[inline(always)]
-    fn test(&self, _: impl Simd, byte: usize) -> bool {
-        self.0[byte] != 0
-    }
 }

@@ -1,7 +1,9 @@
 //! Sizing as a value: a filter's parameters and what they cost, with nothing allocated.
 
-use crate::{Demand, Error, KeyHash, count_distinct};
-use std::fmt::{Debug, Display};
+use crate::shards::try_count_distinct;
+use crate::{Demand, Error, KeyHash};
+use alloc::string::{String, ToString};
+use core::fmt::{Debug, Display};
 
 /// A filter's parameters, with its models of space and false positives.
 pub trait Shape: Copy + Debug + Display + PartialEq + Send + Sync + 'static {
@@ -149,7 +151,7 @@ impl<S: Shape> Plan<S> {
         if hashes.len() as u64 <= capacity {
             return Ok(());
         }
-        match count_distinct(hashes) {
+        match try_count_distinct(hashes)? {
             keys if keys > capacity => Err(Error::Overfull { keys, capacity }),
             _ => Ok(()),
         }
@@ -162,7 +164,7 @@ impl<S: Shape> Plan<S> {
 /// ```
 /// assert_eq!(filterlab_filters::least(1..=1000, |n| n * n >= 200), Some(15));
 /// ```
-pub fn least(range: std::ops::RangeInclusive<u64>, enough: impl Fn(u64) -> bool) -> Option<u64> {
+pub fn least(range: core::ops::RangeInclusive<u64>, enough: impl Fn(u64) -> bool) -> Option<u64> {
     let (mut low, end) = range.into_inner();
     let (mut high, mut stride) = (low, 1_u64);
     while high > end || !enough(high) {

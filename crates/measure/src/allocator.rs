@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 static HELD: AtomicUsize = AtomicUsize::new(0);
 static ADVISE: AtomicBool = AtomicBool::new(false);
+static FAILED: AtomicBool = AtomicBool::new(false);
 static PEAK: AtomicUsize = AtomicUsize::new(0);
 
 /// The system allocator, counted. A binary installs it with `#[global_allocator]`; without it,
@@ -15,8 +16,17 @@ static PEAK: AtomicUsize = AtomicUsize::new(0);
 /// show in the contenders' build times.
 pub struct CountingAllocator;
 
+impl CountingAllocator {
+    /// Whether any allocation has failed.
+    pub fn has_failed() -> bool {
+        FAILED.load(Relaxed)
+    }
+}
+
 fn record(block: *mut u8, gained: usize, lost: usize) -> *mut u8 {
-    if !block.is_null() {
+    if block.is_null() {
+        FAILED.store(true, Relaxed);
+    } else {
         #[cfg(target_os = "linux")]
         if gained >= linux::HUGE_PAGE && ADVISE.load(Relaxed) {
             linux::advise(block, gained);

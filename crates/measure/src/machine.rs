@@ -36,11 +36,17 @@ pub fn machine() -> Machine {
         l3_bytes: cache_bytes(3),
         os: std::env::consts::OS.into(),
         arch: std::env::consts::ARCH.into(),
-        simd: filterlab_filters::simd_name(),
+        simd: simd_name(),
         optimized: !cfg!(debug_assertions),
         huge_pages: crate::allocator::give_all_the_same_pages(),
         compiler: Some(env!("COMPILER").to_owned()).filter(|name| !name.is_empty()),
     }
+}
+
+/// The vector instructions that our filters choose.
+fn simd_name() -> String {
+    let level = format!("{:?}", fearless_simd::Level::new());
+    level.split('(').next().unwrap_or_default().to_lowercase()
 }
 
 /// Only Linux has these files.

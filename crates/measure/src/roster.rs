@@ -1,8 +1,9 @@
 //! The list of contenders.
 
 use crate::contenders::ours::{Fixed, Inserts, Removes, ours};
+use crate::contenders::shared::shared;
 use crate::contenders::{
-    cuckoofilter, fastbloom, growable_bloom, hash_set, pleat, qfilter, sbbf, xorf,
+    cuckoofilter, fastbloom, fastbloom_atomic, growable_bloom, hash_set, pleat, qfilter, sbbf, xorf,
 };
 use crate::{Contender, overfill};
 use filterlab_filters::prelude::*;
@@ -37,6 +38,10 @@ impl Roster {
                 Family::SplitBlock,
                 "A Bloom filter that keeps each key's bits in one 256-bit block, as Parquet does.",
             ),
+            ours::<WideBlock, Inserts>(
+                Family::SplitBlock,
+                "A Bloom filter that keeps each key's bits in one 512-bit cache line.",
+            ),
             ours::<ScalableBloom, Inserts>(
                 Family::Bloom,
                 "Bloom filters of doubling size, for a set whose size is unknown.",
@@ -48,6 +53,10 @@ impl Roster {
             ours::<WindowedCuckoo, Removes>(
                 Family::Cuckoo,
                 "A cuckoo filter with overlapping buckets, which is smaller than a Bloom filter.",
+            ),
+            ours::<Breadcrumb, Removes>(
+                Family::Quotient,
+                "Short fingerprints in order within a cache line, for a set with steady deletes.",
             ),
             ours::<Xor, Fixed>(
                 Family::Xor,
@@ -61,7 +70,10 @@ impl Roster {
                 Family::Ribbon,
                 "For a fixed set: one linear equation for each key, in close to the least possible space.",
             ),
+            shared::<Bloom>(Family::Bloom),
+            shared::<SplitBlock>(Family::SplitBlock),
             fastbloom::contender(),
+            fastbloom_atomic::contender(),
             growable_bloom::contender(),
             sbbf::contender(),
             cuckoofilter::contender(),

@@ -100,7 +100,7 @@ impl Pair<'_> {
             ours.capabilities.remove && theirs.capabilities.remove && !theirs.capabilities.grow;
         (ours.origin, theirs.origin) == (Origin::Filterlab, Origin::Crate)
             && ours.shared == theirs.shared
-            && (is_kin || both_delete)
+            && (is_kin || both_delete || ours.shared)
     }
 
     fn speed(self, operation: Operation) -> Option<Comparison> {

@@ -1,8 +1,11 @@
-//! `build`, `query`, `merge` and `info`.
+//! The commands on filter files.
 
+mod add;
 mod blocklists;
 mod build;
 mod merge;
+#[cfg(unix)]
+mod print_new;
 mod query;
 mod writing;
 

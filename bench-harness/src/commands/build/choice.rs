@@ -6,7 +6,7 @@ use filterlab_filters::{Demand, Error, Filter, FilterFile, KeyForm, Kind, Tuning
 use filterlab_records::{Count, Rate};
 
 /// The filters whose bytes depend on neither the order of single inserts nor their repeats.
-pub const STREAMED: [Kind; 2] = [Kind::Bloom, Kind::SplitBlock];
+pub const STREAMED: [Kind; 3] = [Kind::Bloom, Kind::SplitBlock, Kind::WideBlock];
 const ONE_IN_A_MILLION: f64 = 1e-6;
 
 // No doc comment: clap would make it the help of `build`.

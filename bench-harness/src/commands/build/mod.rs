@@ -1,10 +1,10 @@
 //! `filterlab build`.
 
-pub mod choice;
-mod keys;
+mod choice;
 mod overlap;
 
 use crate::exceptions::ExceptArgs;
+use crate::hashed_keys::{FEW, Keys, Tally};
 use crate::key_files::{self, KeyFileArgs, KeyPart};
 use crate::{exit, fill, filter_files};
 use anyhow::{bail, ensure};
@@ -14,7 +14,6 @@ use filterlab_filters::{
 };
 use filterlab_records::{ByteSize, Count};
 use filterlab_workload::KeyList;
-use keys::Keys;
 use rayon::prelude::*;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -76,7 +75,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
             keys.form
         ));
     }
-    filter_files::save(&file, &args.out)?;
+    filter_files::replace(&file, &mut filter_files::lock(&args.out)?)?;
     if file.keys().get() == 0 {
         exit::note("The input has no keys, so the filter is empty.");
     }
@@ -94,7 +93,7 @@ pub fn run(args: Args) -> anyhow::Result<()> {
 fn stream(keys: &mut Keys, kind: Kind, demand: Demand) -> anyhow::Result<FilterFile> {
     let form = keys.form;
     let mut filter = kind.build(demand, keys.seed, &[])?;
-    let mut tally = keys::Tally::for_at_least(demand.keys());
+    let mut tally = Tally::for_at_least(demand.keys());
     keys.for_each(|hashes| {
         tally.add(hashes);
         Ok(filter.insert_hashes(hashes)?)
@@ -130,7 +129,7 @@ fn collect(keys: &mut Keys, choice: &Choice, excepted: &KeyList) -> anyhow::Resu
     );
     let (kind, demand) = choice.for_keys(count, keys.form)?;
     ensure!(count <= demand.keys(), too_many("", count, demand.keys()));
-    let filter = if choice::STREAMED.contains(&kind) && hashes.len() > keys::FEW {
+    let filter = if choice::STREAMED.contains(&kind) && hashes.len() > FEW {
         build_in_parts(kind, demand, keys.seed, &hashes)?
     } else {
         kind.build(demand, keys.seed, &hashes)?

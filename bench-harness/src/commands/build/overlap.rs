@@ -1,6 +1,7 @@
 //! What the exceptions have in common with the listed keys.
 
-use filterlab_filters::{KeyForm, KeyHash, Seed, distinct};
+use crate::hashed_keys::distinct;
+use filterlab_filters::{KeyForm, KeyHash, Seed};
 use filterlab_records::Count;
 use std::collections::BTreeMap;
 

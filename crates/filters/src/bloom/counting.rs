@@ -3,15 +3,14 @@
 use super::BloomShape;
 use super::probe::{self, Cells};
 use crate::error::ensure_alike;
-use crate::file::{FileError, Reader, Stored, Writer};
+use crate::file::{Body, FileError, Reader, Stored, Writer};
 use crate::shards::Sharding;
 use crate::traits::describe_from_fields;
 use crate::{
-    Build, Demand, Error, Filter, Full, Insert, KeyCount, KeyHash, Merge, Plan, Remove, Seed,
-    Shape, pipeline, table,
+    Build, Demand, Error, Filter, Full, Insert, KeyCount, KeyHash, Merge, Owned, Plan, Remove,
+    Seed, Shape, Storage, cpu, pipeline,
 };
-use prefetch_index::prefetch_index;
-use std::fmt;
+use core::fmt;
 
 /// A counter that gets here has lost count, and stays.
 const SATURATED: u8 = 15;
@@ -28,12 +27,13 @@ const SATURATED: u8 = 15;
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct CountingBloom {
+pub struct CountingBloom<T: Storage = Owned> {
     seed: Seed,
     demand: Demand,
     shape: CountingShape,
     /// Two counters a byte, the even position in the low half.
-    pairs: Vec<u8>,
+    pairs: T,
+    is_far: bool,
 }
 
 /// A counting Bloom filter's number of counters and of hashes.
@@ -56,6 +56,18 @@ impl fmt::Display for CountingShape {
     }
 }
 
+impl<T: Storage> CountingBloom<T> {
+    fn assemble(demand: Demand, shape: CountingShape, seed: Seed, pairs: T) -> Self {
+        Self {
+            seed,
+            demand,
+            shape,
+            is_far: probe::is_far(&pairs),
+            pairs,
+        }
+    }
+}
+
 impl CountingBloom {
     /// Adds `step` to each of the key's counters that is at least `from` and not saturated.
     #[inline(always)]
@@ -69,34 +81,40 @@ impl CountingBloom {
     }
 }
 
-impl Cells for CountingBloom {
+impl<T: Storage> Cells for CountingBloom<T> {
     #[inline(always)]
     fn shape(&self) -> BloomShape {
         self.shape.0
     }
 
     #[inline(always)]
-    fn cell_bytes(&self) -> u64 {
-        self.pairs.len() as u64
+    fn table(&self) -> &[u8] {
+        &self.pairs
     }
 
     #[inline(always)]
-    fn cell(&self, position: u64) -> u64 {
+    fn is_far(&self) -> bool {
+        self.is_far
+    }
+
+    #[inline(always)]
+    fn cell(&self, state: u64) -> u64 {
+        let position = self.shape.0.position(state);
         // Any counter but 0 carries into the fifth bit.
         ((u64::from(self.pairs[(position / 2) as usize]) >> (position % 2 * 4) & 15) + 15) >> 4
     }
 
     #[inline(always)]
-    fn prefetch_cell(&self, position: u64) {
-        prefetch_index(&self.pairs, (position / 2) as usize);
+    fn prefetch_cell(&self, state: u64) {
+        cpu::prefetch(&self.pairs, self.shape.0.position(state) / 2);
     }
 }
 
-impl Filter for CountingBloom {
+impl<T: Storage> Filter for CountingBloom<T> {
     describe_from_fields!();
 
     fn bytes(&self) -> u64 {
-        table::held(&self.pairs)
+        self.pairs.len() as u64
     }
 
     fn keys(&self) -> KeyCount {
@@ -127,18 +145,13 @@ impl Build for CountingBloom {
 
     fn build(plan: &Plan<CountingShape>, seed: Seed, hashes: &[KeyHash]) -> Result<Self, Error> {
         plan.admit(hashes)?;
-        let pairs = table::zeroed(plan.shape.bytes(0))?;
-        let mut filter = Self {
+        let mut filter = Self::assemble(
+            plan.demand,
+            plan.shape,
             seed,
-            demand: plan.demand,
-            shape: plan.shape,
-            pairs,
-        };
-        Sharding::for_each_in_order(hashes, |shard| {
-            pipeline::update(&mut filter, shard, |filter, hash| {
-                filter.insert_hash(hash).is_ok()
-            });
-        });
+            Owned::zeroed(plan.shape.bytes(0))?,
+        );
+        Sharding::for_each_in_order(hashes, |shard| Ok(filter.insert_hashes(shard)?))?;
         Ok(filter)
     }
 }
@@ -155,6 +168,10 @@ impl Insert for CountingBloom {
             filter.insert_hash(hash).is_ok()
         });
         Ok(())
+    }
+
+    fn clear(&mut self) {
+        self.pairs.fill(0);
     }
 }
 
@@ -176,7 +193,7 @@ impl Remove for CountingBloom {
 impl Merge for CountingBloom {
     fn merge(&mut self, other: &Self) -> Result<(), Error> {
         ensure_alike(self, other)?;
-        for (ours, theirs) in self.pairs.iter_mut().zip(&other.pairs) {
+        for (ours, theirs) in self.pairs.iter_mut().zip(&*other.pairs) {
             let sum = |shift: u8| {
                 ((*ours >> shift & 15) + (theirs >> shift & 15)).min(SATURATED) << shift
             };
@@ -186,19 +203,21 @@ impl Merge for CountingBloom {
     }
 }
 
-impl Stored for CountingBloom {
+impl<T: Storage> Body for CountingBloom<T> {
     fn write(&self, out: &mut Writer) {
         self.shape.0.write(out);
         out.table(&self.pairs);
     }
+}
 
-    fn read(input: &mut Reader, demand: Demand, seed: Seed) -> Result<Self, FileError> {
+impl<T: Storage> Stored<T> for CountingBloom<T> {
+    fn read(input: &mut Reader<T>, demand: Demand, seed: Seed) -> Result<Self, FileError> {
         let shape = CountingShape(BloomShape::read(input)?);
-        Ok(Self {
-            seed,
+        Ok(Self::assemble(
             demand,
             shape,
-            pairs: input.table(shape.bytes(0))?,
-        })
+            seed,
+            input.table(shape.bytes(0))?,
+        ))
     }
 }

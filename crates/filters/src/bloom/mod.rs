@@ -1,5 +1,6 @@
 //! Bloom filters whose k positions fall anywhere in the table.
 
+mod bits;
 mod counting;
 mod probe;
 mod scalable;

@@ -1,7 +1,7 @@
 //! Lookups and batches, for a table of bits and for one of counters alike.
 
 use super::BloomShape;
-use crate::hash::{advance, reduce};
+use crate::hash::advance;
 use crate::pipeline::{self, Locate};
 use crate::{KeyHash, cpu};
 use fearless_simd::dispatch;
@@ -12,19 +12,21 @@ const GROUP: usize = 2048;
 /// A table of cells that are set or not.
 pub(super) trait Cells {
     fn shape(&self) -> BloomShape;
-    fn cell_bytes(&self) -> u64;
-    /// A number whose lowest bit tells whether the cell is set. As a `bool` it would tempt the
+    fn table(&self) -> &[u8];
+    /// [`is_far`] of the table, which a single lookup has no time to work out.
+    fn is_far(&self) -> bool;
+    /// A number whose lowest bit tells whether the cell that `state` leads to is set. As a `bool` it would tempt the
     /// compiler into a branch for each cell.
-    fn cell(&self, position: u64) -> u64;
-    fn prefetch_cell(&self, position: u64);
+    fn cell(&self, state: u64) -> u64;
+    fn prefetch_cell(&self, state: u64);
 }
 
 /// Whether the `count` cells from this state on are all set, and the state after them.
 #[inline(always)]
 fn all_set(cells: &impl Cells, mut state: u64, count: u32) -> (bool, u64) {
-    let (bits, mut all) = (cells.shape().bits, 1);
+    let mut all = 1;
     for _ in 0..count {
-        all &= cells.cell(reduce(state, bits));
+        all &= cells.cell(state);
         state = advance(state);
     }
     (all == 1, state)
@@ -50,16 +52,16 @@ const FIRST: u32 = 3;
 /// Up to this many cached cells are tested sooner than one branch is mispredicted.
 const FEW: u32 = 10;
 
-/// In a table larger than this, a read costs more than a mispredicted branch.
-const UNCACHED_BYTES: u64 = 8 << 20;
+/// Whether a table is so large that a read costs more than a mispredicted branch.
+pub(super) fn is_far(table: &[u8]) -> bool {
+    table.len() as u64 > 16 * cpu::cache_bytes()
+}
 
 #[inline(always)]
 pub(super) fn contains(cells: &impl Cells, hash: KeyHash) -> bool {
     let shape = cells.shape();
-    if cells.cell_bytes() > UNCACHED_BYTES {
-        return shape
-            .positions(hash)
-            .all(|position| cells.cell(position) & 1 == 1);
+    if cells.is_far() {
+        return shape.states(hash).all(|state| cells.cell(state) & 1 == 1);
     }
     if shape.hashes <= FEW {
         let k = shape.hashes;
@@ -96,8 +98,8 @@ impl Survivors {
             #[inline(always)]
             |_, state| {
                 ahead
-                    .positions(KeyHash(state))
-                    .for_each(|position| cells.prefetch_cell(position))
+                    .states(KeyHash(state))
+                    .for_each(|state| cells.prefetch_cell(state))
             },
             #[inline(always)]
             |left, at, state| {
@@ -119,11 +121,7 @@ impl Survivors {
 /// Goes in rounds over the keys that are still in, so that an absent key costs a few reads, not k,
 /// and no branch depends on an answer. Reads from main memory are dear enough for a round each.
 pub(super) fn contains_batch(cells: &impl Cells, hashes: &[KeyHash], answers: &mut [bool]) {
-    assert_eq!(
-        hashes.len(),
-        answers.len(),
-        "a batch needs one answer for each hash"
-    );
+    pipeline::check_lengths(hashes, answers);
     if hashes.len() < 64 {
         // Too few to pay for setting up the rounds.
         return hashes
@@ -136,7 +134,7 @@ pub(super) fn contains_batch(cells: &impl Cells, hashes: &[KeyHash], answers: &m
 
 #[inline(always)]
 fn rounds(cells: &impl Cells, hashes: &[KeyHash], answers: &mut [bool]) {
-    let (k, far) = (cells.shape().hashes, cells.cell_bytes() > UNCACHED_BYTES);
+    let (k, far) = (cells.shape().hashes, cells.is_far());
     let mut left = Survivors {
         states: [0; GROUP],
         indices: [0; GROUP],
@@ -179,7 +177,7 @@ impl<C: Cells> Locate for C {
 
     #[inline(always)]
     fn table_bytes(&self) -> u64 {
-        self.cell_bytes()
+        self.table().len() as u64
     }
 
     #[inline(always)]
@@ -190,7 +188,7 @@ impl<C: Cells> Locate for C {
     #[inline(always)]
     fn prefetch(&self, hash: KeyHash) {
         self.shape()
-            .positions(hash)
-            .for_each(|position| self.prefetch_cell(position));
+            .states(hash)
+            .for_each(|state| self.prefetch_cell(state));
     }
 }

@@ -1,22 +1,24 @@
 //! The scalable Bloom filter (Almeida, Baquero, Preguiça and Hutchison, 2007).
 
-use super::{Bloom, BloomShape};
-use crate::file::{FileError, Reader, Stored, Writer};
+use super::BloomShape;
+use super::bits::Bits;
+use super::probe::{self, Cells};
+use crate::file::{Body, FileError, Reader, Stored, Writer};
 use crate::traits::describe_from_fields;
 use crate::{
-    Build, Demand, Error, Filter, Full, Insert, KeyCount, KeyHash, Plan, Seed, Shape, pipeline,
-    table,
+    Build, Demand, Error, Filter, Full, Insert, KeyCount, KeyHash, Owned, Plan, Seed, Shape,
+    Storage, pipeline,
 };
-use std::fmt;
+use core::fmt;
 
 /// Each stage has twice the capacity of the last, at this much of its rate. The rates form a
 /// geometric series that sums to the target.
 const TIGHTENING: f64 = 0.85;
 /// Stages smaller than this cost more in lookups than they save in space.
 const LEAST_CAPACITY: u64 = 64;
-const MAX_STAGES: u64 = 48;
+const MAX_STAGES: usize = 48;
 /// Keys that a batch takes through all the stages together.
-const GROUP: usize = 4096;
+const GROUP: usize = 2048;
 
 /// A Bloom filter for a set of unknown size: when full, it adds a larger stage.
 ///
@@ -31,13 +33,13 @@ const GROUP: usize = 4096;
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct ScalableBloom {
+pub struct ScalableBloom<T: Storage = Owned> {
     seed: Seed,
     demand: Demand,
     shape: ScalableShape,
     /// The stages before the newest, oldest first.
-    full: Vec<Bloom>,
-    newest: Bloom,
+    full: T::List<Bits<T>, MAX_STAGES>,
+    newest: Bits<T>,
     /// Keys that have turned on a bit in the newest stage.
     in_newest: u64,
 }
@@ -47,10 +49,14 @@ pub struct ScalableBloom {
 pub struct ScalableShape(Demand);
 
 impl ScalableShape {
+    #[inline]
+    fn capacity(self, index: usize) -> u64 {
+        self.0.keys().max(LEAST_CAPACITY).saturating_mul(1 << index)
+    }
+
     fn stage(self, index: usize) -> Result<Demand, Error> {
-        let capacity = self.0.keys().max(LEAST_CAPACITY).saturating_mul(1 << index);
         Demand::new(
-            capacity,
+            self.capacity(index),
             self.0.target() * (1.0 - TIGHTENING) * libm::pow(TIGHTENING, index as f64),
         )
     }
@@ -61,15 +67,14 @@ impl ScalableShape {
         BloomShape::for_table(stage.keys(), stage.target()).ok_or(stage.unreachable())
     }
 
-    fn empty_stage(self, index: usize, seed: Seed) -> Result<Bloom, Error> {
-        let stage = self.stage(index)?;
-        Bloom::blank(stage, Self::table(stage)?, seed)
+    fn empty_stage(self, index: usize) -> Result<Bits<Owned>, Error> {
+        Bits::empty(Self::table(self.stage(index)?)?)
     }
 
     /// The stages that hold `keys` keys, and how many each has.
     fn stages(self, keys: u64) -> impl Iterator<Item = (BloomShape, u64)> {
         let mut left = keys.max(1);
-        (0..MAX_STAGES as usize).map_while(move |index| {
+        (0..MAX_STAGES).map_while(move |index| {
             let demand = self.stage(index).ok().filter(|_| left > 0)?;
             let held = left.min(demand.keys());
             left -= held;
@@ -81,11 +86,11 @@ impl ScalableShape {
 impl Shape for ScalableShape {
     fn bytes(&self, keys: u64) -> u64 {
         let with_header =
-            |(stage, _): (BloomShape, u64)| stage.bytes(0) + size_of::<Bloom>() as u64;
+            |(stage, _): (BloomShape, u64)| stage.bytes(0) + size_of::<Bits<Owned>>() as u64;
         self.stages(keys)
             .map(with_header)
             .sum::<u64>()
-            .saturating_sub(size_of::<Bloom>() as u64)
+            .saturating_sub(size_of::<Bits<Owned>>() as u64)
     }
 
     fn table_fpr(&self, keys: u64) -> f64 {
@@ -106,57 +111,79 @@ impl fmt::Display for ScalableShape {
 }
 
 impl ScalableBloom {
+    #[inline]
     fn room(&self) -> u64 {
-        self.newest.demand().keys() - self.in_newest
+        self.shape.capacity(self.full.len()) - self.in_newest
     }
 
     #[cold]
     fn grow(&mut self) -> Result<(), Error> {
-        let next = self.shape.empty_stage(self.full.len() + 1, self.seed)?;
-        self.full.reserve_exact(1);
-        self.full.push(std::mem::replace(&mut self.newest, next));
+        let next = self.shape.empty_stage(self.full.len() + 1)?;
+        let full = core::mem::take(&mut self.full).into_iter();
+        self.full = full
+            .chain([core::mem::replace(&mut self.newest, next)])
+            .collect();
         self.in_newest = 0;
         Ok(())
     }
+}
 
-    /// Sets `answers` to whether any of `stages` has each hash. A stage sees only the hashes that
-    /// no earlier one had.
-    fn look_in<'a>(
-        stages: impl Iterator<Item = &'a Bloom>,
-        hashes: &[KeyHash],
-        answers: &mut [bool],
-    ) {
-        let (mut hashes, mut indices): (Vec<KeyHash>, Vec<usize>) =
-            (hashes.to_vec(), (0..hashes.len()).collect());
-        let mut found = vec![false; hashes.len()];
-        answers.fill(false);
+/// The hashes of a group that no stage has matched so far, and their places in it.
+struct Unmatched {
+    hashes: [KeyHash; GROUP],
+    places: [u16; GROUP],
+    count: usize,
+}
+
+impl Unmatched {
+    /// A stage sees only the hashes that no earlier one had.
+    fn after<'a, T: Storage + 'a>(
+        stages: impl Iterator<Item = &'a Bits<T>>,
+        group: &[KeyHash],
+    ) -> Self {
+        let mut left = Self {
+            hashes: [KeyHash(0); GROUP],
+            places: core::array::from_fn(|at| at as u16),
+            count: group.len(),
+        };
+        left.hashes[..group.len()].copy_from_slice(group);
+        let mut found = [false; GROUP];
         for stage in stages {
-            stage.contains_hashes(&hashes, &mut found[..hashes.len()]);
-            let mut left = 0;
-            for at in 0..hashes.len() {
-                answers[indices[at]] = found[at];
-                (hashes[left], indices[left]) = (hashes[at], indices[at]);
-                left += usize::from(!found[at]);
+            let found = &mut found[..core::mem::take(&mut left.count)];
+            probe::contains_batch(stage, &left.hashes[..found.len()], found);
+            for (at, &found) in found.iter().enumerate() {
+                (left.hashes[left.count], left.places[left.count]) =
+                    (left.hashes[at], left.places[at]);
+                left.count += usize::from(!found);
             }
-            hashes.truncate(left);
         }
+        left
     }
 }
 
-impl Filter for ScalableBloom {
+impl<T: Storage> ScalableBloom<T> {
+    /// The newest first, since it has the most keys.
+    #[inline]
+    fn stages(&self) -> impl DoubleEndedIterator<Item = &Bits<T>> {
+        self.full.iter().chain([&self.newest]).rev()
+    }
+}
+
+impl<T: Storage> Filter for ScalableBloom<T> {
     describe_from_fields!();
 
     fn bytes(&self) -> u64 {
-        table::held(&self.full)
-            + self.full.iter().map(Bloom::bytes).sum::<u64>()
-            + self.newest.bytes()
+        size_of_val::<[Bits<T>]>(&self.full) as u64
+            + self
+                .stages()
+                .map(|stage| stage.table().len() as u64)
+                .sum::<u64>()
     }
 
     fn keys(&self) -> KeyCount {
         KeyCount::Estimated(
-            self.full
-                .iter()
-                .map(|stage| stage.demand().keys())
+            (0..self.full.len())
+                .map(|index| self.shape.capacity(index))
                 .sum::<u64>()
                 + self.in_newest,
         )
@@ -164,29 +191,25 @@ impl Filter for ScalableBloom {
 
     #[inline]
     fn contains_hash(&self, hash: KeyHash) -> bool {
-        self.newest.contains_hash(hash)
+        probe::contains(&self.newest, hash)
             || self
                 .full
                 .iter()
                 .rev()
-                .any(|stage| stage.contains_hash(hash))
+                .any(|stage| probe::contains(stage, hash))
     }
 
     fn contains_hashes(&self, hashes: &[KeyHash], answers: &mut [bool]) {
         if self.full.is_empty() {
-            return self.newest.contains_hashes(hashes, answers);
+            return probe::contains_batch(&self.newest, hashes, answers);
         }
-        assert_eq!(
-            hashes.len(),
-            answers.len(),
-            "a batch needs one answer for each hash"
-        );
+        pipeline::check_lengths(hashes, answers);
+        answers.fill(true);
         for (hashes, answers) in hashes.chunks(GROUP).zip(answers.chunks_mut(GROUP)) {
-            Self::look_in(
-                self.full.iter().chain([&self.newest]).rev(),
-                hashes,
-                answers,
-            );
+            let left = Unmatched::after(self.stages(), hashes);
+            left.places[..left.count]
+                .iter()
+                .for_each(|&at| answers[usize::from(at)] = false);
         }
     }
 }
@@ -205,15 +228,18 @@ impl Build for ScalableBloom {
 
     fn build(plan: &Plan<ScalableShape>, seed: Seed, hashes: &[KeyHash]) -> Result<Self, Error> {
         plan.admit(hashes)?;
-        let mut newest = plan.shape.empty_stage(0, seed)?;
-        newest.insert_hashes(hashes)?;
+        let mut newest = plan.shape.empty_stage(0)?;
+        pipeline::count_updates(&mut newest, hashes, |stage, hash| stage.set(hash) > 0);
         // From the bits, since counting inserts would depend on their order.
-        let in_newest = newest.keys().get().min(plan.demand.keys());
+        let in_newest = newest
+            .shape()
+            .keys_for(newest.ones())
+            .min(plan.demand.keys());
         Ok(Self {
             seed,
             demand: plan.demand,
             shape: plan.shape,
-            full: Vec::new(),
+            full: Default::default(),
             newest,
             in_newest,
         })
@@ -224,18 +250,18 @@ impl Build for ScalableBloom {
 impl Insert for ScalableBloom {
     #[inline]
     fn insert_hash(&mut self, hash: KeyHash) -> Result<(), Full> {
-        if self.full.iter().any(|stage| stage.contains_hash(hash)) {
+        if self.full.iter().any(|stage| probe::contains(stage, hash)) {
             return Ok(());
         }
-        if self.room() == 0 && !self.newest.contains_hash(hash) {
+        if self.room() == 0 && !probe::contains(&self.newest, hash) {
             self.grow().map_err(|_| Full { accepted: 0 })?;
         }
-        self.in_newest += u64::from(self.newest.set_bits(hash) > 0);
+        self.in_newest += u64::from(self.newest.set(hash) > 0);
         Ok(())
     }
 
     fn insert_hashes(&mut self, hashes: &[KeyHash]) -> Result<(), Full> {
-        let (mut done, mut known) = (0, [false; GROUP]);
+        let mut done = 0;
         while let Some(&next) = hashes.get(done) {
             if self.room() == 0 {
                 self.insert_hash(next)
@@ -243,54 +269,52 @@ impl Insert for ScalableBloom {
                 done += 1;
                 continue;
             }
-            let len = (hashes.len() - done).min(GROUP).min(self.room() as usize);
-            let group = &hashes[done..done + len];
-            Self::look_in(self.full.iter(), group, &mut known[..len]);
-            let new: Vec<KeyHash> = group
-                .iter()
-                .zip(&known)
-                .filter(|(_, known)| !**known)
-                .map(|(&hash, _)| hash)
-                .collect();
-            self.in_newest += pipeline::count_updates(&mut self.newest, &new, |stage, hash| {
-                stage.set_bits(hash) > 0
-            }) as u64;
+            let len = (hashes.len() - done).min(self.room().min(GROUP as u64) as usize);
+            let new = Unmatched::after(self.full.iter(), &hashes[done..done + len]);
+            self.in_newest += pipeline::count_updates(
+                &mut self.newest,
+                &new.hashes[..new.count],
+                |stage, hash| stage.set(hash) > 0,
+            ) as u64;
             done += len;
         }
         Ok(())
     }
+
+    /// It also shrinks to its first stage.
+    fn clear(&mut self) {
+        if let Some(first) = core::mem::take(&mut self.full).into_iter().next() {
+            self.newest = first;
+        }
+        self.newest.table_mut().fill(0);
+        self.in_newest = 0;
+    }
 }
 
-impl Stored for ScalableBloom {
+impl<T: Storage> Body for ScalableBloom<T> {
     fn write(&self, out: &mut Writer) {
         out.numbers([self.full.len() as u64 + 1, self.in_newest]);
-        self.full
-            .iter()
-            .chain([&self.newest])
-            .for_each(|stage| stage.write(out));
+        self.stages().rev().for_each(|stage| stage.write(out));
     }
+}
 
-    fn read(input: &mut Reader, demand: Demand, seed: Seed) -> Result<Self, FileError> {
+impl<T: Storage> Stored<T> for ScalableBloom<T> {
+    fn read(input: &mut Reader<T>, demand: Demand, seed: Seed) -> Result<Self, FileError> {
         let shape = ScalableShape(demand);
-        let stage = |index| {
-            shape
-                .stage(index)
-                .map_err(|_| FileError::Damaged("number of stages"))
-        };
-        let last = input.number("number of stages", 1..=MAX_STAGES)? as usize - 1;
-        let in_newest = input.number("key count", 0..=stage(last)?.keys())?;
+        let last = input.number("number of stages", 1..=MAX_STAGES as u64)? as usize - 1;
+        let room = shape
+            .stage(last)
+            .map_err(|_| FileError::Damaged("number of stages"))?
+            .keys();
+        let in_newest = input.number("key count", 0..=room)?;
         let mut read_stage = |index| {
-            let stage = Bloom::read(input, stage(index)?, seed)?;
             // Otherwise a small file could make the next insert allocate without bound.
-            let holds_its_keys = stage.shape().bits() >= stage.demand().keys();
-            holds_its_keys
-                .then_some(stage)
+            let holds_its_keys = |stage: &Bits<T>| stage.shape().bits() >= shape.capacity(index);
+            Some(Bits::read(input)?)
+                .filter(holds_its_keys)
                 .ok_or(FileError::Damaged("table size"))
         };
-        let mut full = (0..last)
-            .map(&mut read_stage)
-            .collect::<Result<Vec<_>, _>>()?;
-        full.shrink_to_fit();
+        let full = (0..last).map(&mut read_stage).collect::<Result<_, _>>()?;
         Ok(Self {
             seed,
             demand,

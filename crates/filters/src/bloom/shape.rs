@@ -4,7 +4,8 @@ use crate::file::{FileError, Reader, Writer};
 use crate::hash::{advance, reduce};
 use crate::plan::table_target;
 use crate::{Demand, Error, KeyHash, Shape, least};
-use std::fmt;
+use alloc::{vec, vec::Vec};
+use core::fmt;
 
 /// Above this many bits the usual formula is within 0.01% of the exact rate.
 const SMALL_BITS: u64 = 1 << 22;
@@ -88,12 +89,23 @@ impl BloomShape {
     /// ```
     #[inline(always)]
     pub fn positions(self, hash: KeyHash) -> impl ExactSizeIterator<Item = u64> {
+        self.states(hash).map(move |state| self.position(state))
+    }
+
+    /// The random bits behind each position.
+    #[inline(always)]
+    pub(super) fn states(self, hash: KeyHash) -> impl ExactSizeIterator<Item = u64> {
         let mut state = hash.0;
         (0..self.hashes).map(move |_| {
-            let position = reduce(state, self.bits);
+            let own = state;
             state = advance(state);
-            position
+            own
         })
+    }
+
+    #[inline(always)]
+    pub(super) fn position(self, state: u64) -> u64 {
+        reduce(state, self.bits)
     }
 
     /// The logarithm of the chance that one key leaves a given bit alone.
@@ -105,7 +117,7 @@ impl BloomShape {
     pub(super) fn keys_for(self, ones: u64) -> u64 {
         // A table of nothing but ones could hold any number; count it as half a bit short.
         let fill = (ones as f64).min(self.bits as f64 - 0.5) / self.bits as f64;
-        (libm::log1p(-fill) / self.log_untouched()).round() as u64
+        libm::round(libm::log1p(-fill) / self.log_untouched()) as u64
     }
 
     /// The fewest whole words that meet the demand, and the fewest hashes for that size.
@@ -178,7 +190,7 @@ impl BloomShape {
         out.numbers([self.bits, self.hashes.into()]);
     }
 
-    pub(super) fn read(input: &mut Reader) -> Result<Self, FileError> {
+    pub(super) fn read<T>(input: &mut Reader<T>) -> Result<Self, FileError> {
         let bits = input.number("table size", 1..=Self::MAX_BITS)?;
         let hashes = input.number("number of hashes", 1..=Self::MAX_HASHES.into())? as u32;
         Ok(Self { bits, hashes })

@@ -1,17 +1,15 @@
 //! The standard Bloom filter (Bloom, 1970).
 
 use super::BloomShape;
+use super::bits::Bits;
 use super::probe::{self, Cells};
 use crate::error::ensure_alike;
-use crate::file::{FileError, Reader, Stored, Writer};
-use crate::traits::describe_from_fields;
+use crate::file::{Body, FileError, Reader, Stored, Writer};
 use crate::{
-    Build, Demand, Error, Filter, Full, Insert, KeyCount, KeyHash, Merge, Plan, Seed, Shape,
-    pipeline, table,
+    Build, Demand, Error, Filter, Full, Insert, KeyCount, KeyHash, Merge, Owned, Plan, Seed, Shape,
+    Storage, pipeline, storage,
 };
-use bitvec::prelude::{BitSlice, BitVec, Lsb0};
-use prefetch_index::prefetch_index;
-use std::borrow::Cow;
+use alloc::string::{String, ToString};
 
 /// The standard Bloom filter: a key sets k bits anywhere in a table of m.
 ///
@@ -25,12 +23,10 @@ use std::borrow::Cow;
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Bloom {
+pub struct Bloom<T: Storage = Owned> {
     seed: Seed,
     demand: Demand,
-    shape: BloomShape,
-    /// Whole words, so that hot loops can use the raw slice.
-    table: BitVec<u64, Lsb0>,
+    bits: Bits<T>,
 }
 
 impl Bloom {
@@ -45,40 +41,11 @@ impl Bloom {
     pub fn with_shape(shape: BloomShape, seed: Seed) -> Result<Self, Error> {
         let capacity = shape.keys_for(shape.bits / 2);
         let demand = Demand::new(capacity, shape.fpr(capacity.max(1)).min(0.5))?;
-        Self::blank(demand, shape, seed)
-    }
-
-    pub(super) fn blank(demand: Demand, shape: BloomShape, seed: Seed) -> Result<Self, Error> {
-        let table = BitVec::from_vec(table::zeroed(shape.bits.div_ceil(64))?);
         Ok(Self {
             seed,
             demand,
-            shape,
-            table,
+            bits: Bits::empty(shape)?,
         })
-    }
-
-    /// Its m and k, which also give a key's positions.
-    ///
-    /// ```
-    /// # use filterlab_filters::prelude::*;
-    /// assert_eq!(Bloom::new(100_000, 0.01).unwrap().shape().hashes(), 7);
-    /// ```
-    #[inline]
-    pub fn shape(&self) -> BloomShape {
-        self.shape
-    }
-
-    /// The m bits.
-    ///
-    /// ```
-    /// # use filterlab_filters::prelude::*;
-    /// let filter = Bloom::from_keys(["a"], 0.01).unwrap();
-    /// let mut positions = filter.shape().positions(filter.seed().hash("a"));
-    /// assert!(positions.all(|position| filter.bits()[position as usize]));
-    /// ```
-    pub fn bits(&self) -> &BitSlice<u64, Lsb0> {
-        &self.table[..self.shape.bits as usize]
     }
 
     /// Adds the key with this hash, and tells how many bits that turned on.
@@ -91,57 +58,79 @@ impl Bloom {
     /// ```
     #[inline(always)]
     pub fn set_bits(&mut self, hash: KeyHash) -> u32 {
-        let words = self.table.as_raw_mut_slice();
-        let set = |position: u64| {
-            let (word, bit) = (&mut words[(position / 64) as usize], 1 << (position % 64));
-            let was_clear = *word & bit == 0;
-            *word |= bit;
-            u32::from(was_clear)
-        };
-        self.shape.positions(hash).map(set).sum()
+        self.bits.set(hash)
     }
 }
 
-impl Cells for Bloom {
-    #[inline(always)]
-    fn shape(&self) -> BloomShape {
-        self.shape
+impl<T: Storage> Bloom<T> {
+    /// Its m and k, which also give a key's positions.
+    ///
+    /// ```
+    /// # use filterlab_filters::prelude::*;
+    /// assert_eq!(Bloom::new(100_000, 0.01).unwrap().shape().hashes(), 7);
+    /// ```
+    #[inline]
+    pub fn shape(&self) -> BloomShape {
+        self.bits.shape()
     }
 
-    #[inline(always)]
-    fn cell_bytes(&self) -> u64 {
-        self.shape.bytes(0)
+    /// The m bits.
+    ///
+    /// ```
+    /// # use filterlab_filters::prelude::*;
+    /// let filter = Bloom::from_keys(["a"], 0.01).unwrap();
+    /// let mut positions = filter.shape().positions(filter.seed().hash("a"));
+    /// assert!(positions.all(|position| filter.bits()[position as usize]));
+    /// ```
+    #[cfg(feature = "bitvec")]
+    pub fn bits(&self) -> &bitvec::slice::BitSlice<u8> {
+        &bitvec::slice::BitSlice::from_slice(self.bits.table())[..self.shape().bits as usize]
     }
 
-    #[inline(always)]
-    fn cell(&self, position: u64) -> u64 {
-        self.table.as_raw_slice()[(position / 64) as usize] >> (position % 64)
-    }
-
-    #[inline(always)]
-    fn prefetch_cell(&self, position: u64) {
-        prefetch_index(self.table.as_raw_slice(), (position / 64) as usize);
+    /// How many of its bits are set.
+    ///
+    /// ```
+    /// # use filterlab_filters::prelude::*;
+    /// assert_eq!(Bloom::new(1000, 0.01).unwrap().count_ones(), 0);
+    /// ```
+    pub fn count_ones(&self) -> u64 {
+        self.bits.ones()
     }
 }
 
-impl Filter for Bloom {
-    describe_from_fields!();
+impl<T: Storage> Filter for Bloom<T> {
+    #[inline]
+    fn seed(&self) -> Seed {
+        self.seed
+    }
+
+    fn demand(&self) -> Demand {
+        self.demand
+    }
+
+    fn parameters(&self) -> String {
+        self.shape().to_string()
+    }
 
     fn bytes(&self) -> u64 {
-        self.table.capacity() as u64 / 8
+        self.shape().bytes(0)
     }
 
     fn keys(&self) -> KeyCount {
-        KeyCount::Estimated(self.shape.keys_for(self.bits().count_ones() as u64))
+        KeyCount::Estimated(self.shape().keys_for(self.count_ones()))
     }
 
-    #[inline]
+    fn fpr_at(&self, keys: u64) -> f64 {
+        self.shape().fpr(keys)
+    }
+
+    #[inline(always)]
     fn contains_hash(&self, hash: KeyHash) -> bool {
-        probe::contains(self, hash)
+        probe::contains(&self.bits, hash)
     }
 
     fn contains_hashes(&self, hashes: &[KeyHash], answers: &mut [bool]) {
-        probe::contains_batch(self, hashes, answers);
+        probe::contains_batch(&self.bits, hashes, answers);
     }
 }
 
@@ -154,7 +143,11 @@ impl Build for Bloom {
 
     fn build(plan: &Plan<BloomShape>, seed: Seed, hashes: &[KeyHash]) -> Result<Self, Error> {
         plan.admit(hashes)?;
-        let mut filter = Self::blank(plan.demand, plan.shape, seed)?;
+        let mut filter = Self {
+            seed,
+            demand: plan.demand,
+            bits: Bits::empty(plan.shape)?,
+        };
         filter.insert_hashes(hashes)?;
         Ok(filter)
     }
@@ -163,55 +156,71 @@ impl Build for Bloom {
 impl Insert for Bloom {
     #[inline]
     fn insert_hash(&mut self, hash: KeyHash) -> Result<(), Full> {
-        self.set_bits(hash);
+        self.bits.set(hash);
         Ok(())
     }
 
     fn insert_hashes(&mut self, hashes: &[KeyHash]) -> Result<(), Full> {
-        pipeline::update(self, hashes, |filter, hash| {
-            filter.insert_hash(hash).is_ok()
+        pipeline::update(&mut self.bits, hashes, |bits, hash| {
+            bits.set(hash);
+            true
         });
         Ok(())
+    }
+
+    fn clear(&mut self) {
+        self.bits.table_mut().fill(0);
     }
 }
 
 impl Merge for Bloom {
     fn merge(&mut self, other: &Self) -> Result<(), Error> {
-        ensure_alike(self, other)?;
-        let theirs = other.table.as_raw_slice();
-        self.table
-            .as_raw_mut_slice()
-            .iter_mut()
-            .zip(theirs)
-            .for_each(|(ours, theirs)| *ours |= theirs);
-        Ok(())
+        ensure_alike(self, other)
+            .map(|()| storage::unite(self.bits.table_mut(), other.bits.table()))
     }
 }
 
-impl Stored for Bloom {
-    fn write(&self, out: &mut Writer) {
-        let mut words = Cow::from(self.table.as_raw_slice());
-        if cfg!(target_endian = "big") {
-            words
-                .to_mut()
-                .iter_mut()
-                .for_each(|word| *word = word.to_le());
-        }
-        self.shape.write(out);
-        out.table(&words);
+#[cfg(target_has_atomic = "64")]
+impl crate::shared::SetsBits for Bloom {
+    const IS_ONE_LINE: bool = false;
+
+    fn into_parts(self) -> (BloomShape, Owned) {
+        (self.shape(), self.bits.into_table())
     }
 
-    fn read(input: &mut Reader, demand: Demand, seed: Seed) -> Result<Self, FileError> {
-        let shape = BloomShape::read(input)?;
-        let mut words: Vec<u64> = input.table(shape.bits.div_ceil(64))?;
-        words
-            .iter_mut()
-            .for_each(|word| *word = u64::from_le(*word));
-        Ok(Self {
+    fn from_parts(demand: Demand, shape: BloomShape, seed: Seed, table: Owned) -> Self {
+        Self {
             seed,
             demand,
-            shape,
-            table: BitVec::from_vec(words),
-        })
+            bits: Bits::new(shape, table),
+        }
+    }
+
+    #[inline(always)]
+    fn masks(
+        shape: BloomShape,
+        _: impl fearless_simd::Simd,
+        hash: KeyHash,
+    ) -> impl Iterator<Item = (u64, u64)> {
+        shape
+            .positions(hash)
+            .map(|position| (position / 64, (1_u64 << (position % 64)).to_le()))
+    }
+
+    #[inline(always)]
+    fn lines(shape: BloomShape, hash: KeyHash) -> impl Iterator<Item = u64> {
+        shape.positions(hash).map(|position| position / 64)
+    }
+}
+
+impl<T: Storage> Body for Bloom<T> {
+    fn write(&self, out: &mut Writer) {
+        self.bits.write(out);
+    }
+}
+
+impl<T: Storage> Stored<T> for Bloom<T> {
+    fn read(input: &mut Reader<T>, demand: Demand, seed: Seed) -> Result<Self, FileError> {
+        Bits::read(input).map(|bits| Self { seed, demand, bits })
     }
 }

@@ -4,7 +4,9 @@ use super::layout::{Layout, Place};
 use super::slots::Slots;
 use crate::hash::advance;
 use crate::shards::Sharding;
-use crate::{KeyHash, pipeline};
+use crate::storage::reserved;
+use crate::{Error, KeyHash, pipeline};
+use alloc::vec::Vec;
 
 /// The most entries that [`fill`] has waiting at once.
 pub(super) fn most_waiting<L: Layout>(keys: u64) -> u64 {
@@ -16,8 +18,11 @@ pub(super) fn most_waiting<L: Layout>(keys: u64) -> u64 {
 ///
 /// Sorted hashes fill their first groups in one sweep. The rest walk all at once, a step each per
 /// round, so that their reads can be prefetched.
-pub(super) fn fill<L: Layout>(slots: &mut Slots<L>, hashes: &[KeyHash]) -> (u64, Vec<Place>) {
-    let mut waiting = Vec::with_capacity(most_waiting::<L>(hashes.len() as u64) as usize);
+pub(super) fn fill<L: Layout>(
+    slots: &mut Slots<L>,
+    hashes: &[KeyHash],
+) -> Result<(u64, Vec<Place>), Error> {
+    let mut waiting = reserved(most_waiting::<L>(hashes.len() as u64))?;
     let (mut keys, mut free) = (0, 0);
     Sharding::for_each_in_order(hashes, |shard| {
         const SIFTED: usize = 256;
@@ -32,7 +37,8 @@ pub(super) fn fill<L: Layout>(slots: &mut Slots<L>, hashes: &[KeyHash]) -> (u64,
             waiting.extend(spilled[..count].iter().map(|&place| slots.other(place)));
         }
         keys += shard.len() as u64;
-    });
+        Ok(())
+    })?;
 
     // Bounds the work on hashes that cannot be placed; uniform ones take under 10 steps a key.
     let mut steps_left = 64 * keys + 50_000;
@@ -60,5 +66,5 @@ pub(super) fn fill<L: Layout>(slots: &mut Slots<L>, hashes: &[KeyHash]) -> (u64,
         );
         waiting.truncate(left);
     }
-    (keys, waiting)
+    Ok((keys, waiting))
 }

@@ -1,7 +1,7 @@
 //! The two ways to arrange a cuckoo filter's slots.
 
-use crate::hash::reduce;
-use std::fmt::Debug;
+use crate::hash::reduce_in;
+use core::fmt::Debug;
 
 /// A group of slots where a key may be, and what stands for the key there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,15 +30,15 @@ pub trait Layout: Copy + Debug + PartialEq + Send + Sync + 'static {
     const OVERFLOW: f64;
 
     /// The key's other place, from the fingerprint alone.
-    fn other(place: Place, groups: u64) -> Place;
+    fn other<const IN_LANES: bool>(place: Place, groups: u64) -> Place;
 }
 
 /// A number below `groups` for each fingerprint. It must not be linear in the fingerprint, or the
 /// table would fall into a lattice that fills badly.
 #[inline(always)]
-fn offset(fingerprint: u64, groups: u64) -> u64 {
+fn offset<const IN_LANES: bool>(fingerprint: u64, groups: u64) -> u64 {
     let spread = fingerprint.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    reduce(
+    reduce_in::<IN_LANES>(
         (spread ^ (spread >> 32)).wrapping_mul(0xd6e8_feb8_6659_fd93),
         groups,
     )
@@ -68,9 +68,9 @@ impl Layout for Buckets {
     /// Subtracting from the offset undoes itself in a table of any size, where the usual XOR needs
     /// a power of two.
     #[inline(always)]
-    fn other(place: Place, groups: u64) -> Place {
+    fn other<const IN_LANES: bool>(place: Place, groups: u64) -> Place {
         Place {
-            group: minus(offset(place.print, groups), place.group, groups),
+            group: minus(offset::<IN_LANES>(place.print, groups), place.group, groups),
             ..place
         }
     }
@@ -92,10 +92,10 @@ impl Layout for Windows {
     const OVERFLOW: f64 = 0.2;
 
     #[inline(always)]
-    fn other(place: Place, groups: u64) -> Place {
+    fn other<const IN_LANES: bool>(place: Place, groups: u64) -> Place {
         const SECOND_WINDOW: u64 = 2;
-        let offset = offset(place.print & !SECOND_WINDOW, groups);
-        let back = std::hint::select_unpredictable(
+        let offset = offset::<IN_LANES>(place.print & !SECOND_WINDOW, groups);
+        let back = core::hint::select_unpredictable(
             place.print & SECOND_WINDOW == 0,
             groups - offset,
             offset,

@@ -9,14 +9,15 @@ mod slots;
 pub use layout::{Buckets, Windows};
 pub use shape::CuckooShape;
 
-use crate::file::{FileError, Reader, Stored, Writer};
-use crate::packed::Packed;
+use crate::file::{Body, FileError, Reader, Stored, Writer};
 use crate::pipeline::{self, Locate, Test};
 use crate::shards::Sharding;
+use crate::stash::Stash;
 use crate::{
-    Build, Demand, Error, Filter, Full, Insert, KeyCount, KeyHash, Plan, Remove, Seed, Shape,
-    Tuning, table,
+    Build, Demand, Error, Filter, Full, Insert, KeyCount, KeyHash, Owned, Plan, Remove, Seed,
+    Shape, Storage, Tuning, lanes, packed,
 };
+use alloc::string::{String, ToString};
 use fearless_simd::Simd;
 use layout::{Layout, Place};
 use slots::Slots;
@@ -33,7 +34,7 @@ use slots::Slots;
 /// assert!(filter.remove("a") && !filter.contains("a"));
 /// # Ok::<(), Error>(())
 /// ```
-pub type Cuckoo = CuckooFilter<Buckets>;
+pub type Cuckoo<T = Owned> = CuckooFilter<Buckets, T>;
 
 /// A cuckoo filter over overlapping windows: it removes keys, and is smaller than a Bloom filter.
 ///
@@ -47,36 +48,37 @@ pub type Cuckoo = CuckooFilter<Buckets>;
 /// assert!(WindowedCuckoo::plan(demand)?.bytes < Bloom::plan(demand)?.bytes);
 /// # Ok::<(), Error>(())
 /// ```
-pub type WindowedCuckoo = CuckooFilter<Windows>;
+pub type WindowedCuckoo<T = Owned> = CuckooFilter<Windows, T>;
 
 /// The algorithm behind [`Cuckoo`] and [`WindowedCuckoo`].
 #[derive(Clone, Debug)]
-pub struct CuckooFilter<L> {
+pub struct CuckooFilter<L, T: Storage = Owned> {
     seed: Seed,
     demand: Demand,
-    slots: Slots<L>,
-    /// Entries for which no search found a slot. Nearly always empty.
-    stash: Vec<Place>,
+    slots: Slots<L, T>,
+    /// Entries for which no search found a slot.
+    stash: Stash<T>,
     keys: u64,
 }
 
-impl<L: Layout> CuckooFilter<L> {
-    fn assemble(demand: Demand, seed: Seed, slots: Slots<L>, keys: u64, stashed: &[Place]) -> Self {
-        let mut stash = Vec::with_capacity(slots.shape.stash() as usize);
-        stash.extend(stashed);
-        Self {
-            seed,
-            demand,
-            slots,
-            stash,
-            keys,
-        }
+/// Whether a stashed entry is in either place.
+fn is_either(places: [Place; 2]) -> impl Fn([u64; 2]) -> bool {
+    move |[group, print]| places.contains(&Place { group, print })
+}
+
+impl<L: Layout, T: Storage> CuckooFilter<L, T> {
+    /// Whether a lookup is two reads and nothing else.
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        self.slots.is_narrow() && self.stash.is_empty()
     }
 
     #[inline(always)]
+    #[allow(unsafe_code)]
     fn holds(&self, places: [Place; 2]) -> bool {
-        match self.slots.is_narrow() && self.stash.is_empty() {
-            true => self.slots.holds_either(places),
+        match self.is_plain() {
+            // SAFETY: places come only from `locate`, which keeps them within the table.
+            true => unsafe { self.slots.holds_either(places) },
             false => self.holds_slowly(places[0]),
         }
     }
@@ -85,13 +87,11 @@ impl<L: Layout> CuckooFilter<L> {
     #[inline(never)]
     fn holds_slowly(&self, first: Place) -> bool {
         let places = [first, self.slots.other(first)];
-        self.slots.holds_either_wide(places) | self.stashed(places).is_some()
+        self.slots.holds_either_wide(places) | self.stash.iter().any(is_either(places))
     }
+}
 
-    fn stashed(&self, places: [Place; 2]) -> Option<usize> {
-        self.stash.iter().position(|place| places.contains(place))
-    }
-
+impl<L: Layout> CuckooFilter<L> {
     #[inline(always)]
     fn add(&mut self, places: [Place; 2]) -> bool {
         let added =
@@ -102,36 +102,26 @@ impl<L: Layout> CuckooFilter<L> {
 
     #[inline(never)]
     fn squeeze_in(&mut self, places: [Place; 2]) -> bool {
-        if search::make_room(&mut self.slots, places) {
-            return true;
-        }
-        let has_room = (self.stash.len() as u64) < self.slots.shape.stash();
-        if has_room {
-            self.stash.push(places[0]);
-        }
-        has_room
+        search::make_room(&mut self.slots, places)
+            || self.stash.push([places[0].group, places[0].print])
     }
 
     /// Takes from the stash first, to have it empty again as soon as can be.
     #[inline(always)]
     fn discard(&mut self, places: [Place; 2]) -> bool {
-        let unstashed = !self.stash.is_empty()
-            && self
-                .stashed(places)
-                .map(|at| self.stash.remove(at))
-                .is_some();
+        let unstashed = !self.stash.is_empty() && self.stash.take(is_either(places));
         let found = unstashed || self.slots.take(places[0]) || self.slots.take(places[1]);
         self.keys = self.keys.saturating_sub(found.into());
         found
     }
 }
 
-impl<L: Layout> Locate for CuckooFilter<L> {
+impl<L: Layout, T: Storage> Locate for CuckooFilter<L, T> {
     type Spot = [Place; 2];
 
     #[inline(always)]
     fn table_bytes(&self) -> u64 {
-        self.slots.packed.bytes().len() as u64
+        self.slots.packed.len() as u64
     }
 
     #[inline(always)]
@@ -147,14 +137,14 @@ impl<L: Layout> Locate for CuckooFilter<L> {
     }
 }
 
-impl<L: Layout> Test for CuckooFilter<L> {
+impl<L: Layout, T: Storage> Test for CuckooFilter<L, T> {
     #[inline(always)]
     fn test(&self, _: impl Simd, places: [Place; 2]) -> bool {
         self.holds(places)
     }
 }
 
-impl<L: Layout> Filter for CuckooFilter<L> {
+impl<L: Layout, T: Storage> Filter for CuckooFilter<L, T> {
     #[inline]
     fn seed(&self) -> Seed {
         self.seed
@@ -169,7 +159,7 @@ impl<L: Layout> Filter for CuckooFilter<L> {
     }
 
     fn bytes(&self) -> u64 {
-        table::held(&self.slots.packed.0) + table::held(&self.stash)
+        self.slots.shape.bytes(0)
     }
 
     fn keys(&self) -> KeyCount {
@@ -180,13 +170,22 @@ impl<L: Layout> Filter for CuckooFilter<L> {
         self.slots.shape.fpr(keys)
     }
 
-    #[inline]
+    #[inline(always)]
     fn contains_hash(&self, hash: KeyHash) -> bool {
         self.holds(self.locate(hash))
     }
 
     fn contains_hashes(&self, hashes: &[KeyHash], answers: &mut [bool]) {
-        pipeline::lookup(self, hashes, answers);
+        match self.is_plain() && lanes::suits(&self.slots.packed) {
+            true => lanes::lookup(
+                hashes,
+                answers,
+                #[inline(always)]
+                |level, hashes| self.slots.holds_in_lanes(level, hashes),
+                |hash| self.contains_hash(hash),
+            ),
+            false => pipeline::lookup(self, hashes, answers),
+        }
     }
 }
 
@@ -205,12 +204,24 @@ impl<L: Layout> Build for CuckooFilter<L> {
 
     fn build(plan: &Plan<Self::Shape>, seed: Seed, hashes: &[KeyHash]) -> Result<Self, Error> {
         plan.admit(hashes)?;
-        let mut slots = Slots::new(plan.shape, Packed::zeroed(plan.shape.bits())?);
-        let (keys, homeless) = bulk::fill(&mut slots, hashes);
-        if homeless.len() as u64 > plan.shape.stash() {
+        let (mut slots, mut stash) = (
+            Slots::new(plan.shape, packed::zeroed(plan.shape.bits())?),
+            Stash::new(plan.shape.stash())?,
+        );
+        let (keys, homeless) = bulk::fill(&mut slots, hashes)?;
+        if !homeless
+            .iter()
+            .all(|place| stash.push([place.group, place.print]))
+        {
             return Err(Error::Unsolvable);
         }
-        Ok(Self::assemble(plan.demand, seed, slots, keys, &homeless))
+        Ok(Self {
+            seed,
+            demand: plan.demand,
+            slots,
+            stash,
+            keys,
+        })
     }
 }
 
@@ -228,6 +239,12 @@ impl<L: Layout> Insert for CuckooFilter<L> {
             .then_some(())
             .ok_or(Full { accepted })
     }
+
+    fn clear(&mut self) {
+        self.slots.packed.fill(0);
+        self.stash.clear();
+        self.keys = 0;
+    }
 }
 
 impl<L: Layout> Remove for CuckooFilter<L> {
@@ -241,29 +258,26 @@ impl<L: Layout> Remove for CuckooFilter<L> {
     }
 }
 
-impl<L: Layout> Stored for CuckooFilter<L> {
+impl<L: Layout, T: Storage> Body for CuckooFilter<L, T> {
     fn write(&self, out: &mut Writer) {
         self.slots.shape.write(out);
         out.numbers([self.keys]);
-        out.table(&self.slots.packed.0);
-        out.numbers([self.stash.len() as u64]);
-        self.stash
-            .iter()
-            .for_each(|place| out.numbers([place.group, place.print]));
+        out.table(&self.slots.packed);
+        self.stash.write(out);
     }
+}
 
-    fn read(input: &mut Reader, demand: Demand, seed: Seed) -> Result<Self, FileError> {
+impl<L: Layout, T: Storage> Stored<T> for CuckooFilter<L, T> {
+    fn read(input: &mut Reader<T>, demand: Demand, seed: Seed) -> Result<Self, FileError> {
         let shape = CuckooShape::read(input)?;
         let keys = input.number("key count", 0..=shape.slots() + shape.stash())?;
-        let slots = Slots::new(shape, Packed(input.table(Packed::words_for(shape.bits()))?));
-        let mut stash = Vec::new();
-        for _ in 0..input.number("stash", 0..=shape.stash())? {
-            let group = input.number("stash", 0..=shape.groups - 1)?;
-            stash.push(Place {
-                group,
-                print: input.number("stash", 1..=u64::MAX)?,
-            });
-        }
-        Ok(Self::assemble(demand, seed, slots, keys, &stash))
+        let slots = Slots::new(shape, input.table(packed::bytes_for(shape.bits()))?);
+        Ok(Self {
+            seed,
+            demand,
+            slots,
+            stash: Stash::read(input, shape.stash())?,
+            keys,
+        })
     }
 }

@@ -3,6 +3,7 @@
 use super::layout::{Layout, Place};
 use super::slots::Slots;
 use crate::hash::{advance, reduce};
+use alloc::{vec, vec::Vec};
 
 /// Groups asked for from memory before the first of them is looked at.
 const AHEAD: usize = 8;
@@ -42,7 +43,7 @@ fn search<L: Layout>(slots: &mut Slots<L>, places: [Place; 2], seen: &mut [u64])
     let mut is_new = |slot: u64| {
         let bit = reduce(advance(slot), 8 * most as u64);
         let word = &mut seen[(bit / 64) as usize];
-        std::mem::replace(word, *word | 1 << (bit % 64)) >> (bit % 64) & 1 == 0
+        core::mem::replace(word, *word | 1 << (bit % 64)) >> (bit % 64) & 1 == 0
     };
     let mut moves = Vec::with_capacity(most / 4);
     moves.extend(places.map(|place| Move {

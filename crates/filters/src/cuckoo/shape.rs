@@ -1,11 +1,11 @@
 //! A cuckoo filter's fingerprint width and table size, their model and its inverse.
 
-use super::layout::{Layout, Place};
+use super::layout::Layout;
 use crate::file::{FileError, Reader, Writer};
-use crate::packed::{MAX_WIDTH, Packed, mask};
+use crate::packed::{self, MAX_WIDTH, mask};
 use crate::{Demand, Error, Shape, Tuning, least};
-use std::fmt;
-use std::marker::PhantomData;
+use core::fmt;
+use core::marker::PhantomData;
 
 /// Shorter fingerprints give a key too few second places for the table to fill.
 const MIN_FINGERPRINT: u32 = 7;
@@ -69,7 +69,7 @@ impl<L: Layout> CuckooShape<L> {
         out.numbers([self.fingerprint_bits.into(), self.groups]);
     }
 
-    pub(super) fn read(input: &mut Reader) -> Result<Self, FileError> {
+    pub(super) fn read<T>(input: &mut Reader<T>) -> Result<Self, FileError> {
         let widths = MIN_FINGERPRINT.into()..=(MAX_WIDTH - L::TAG_BITS).into();
         let fingerprint_bits = input.number("fingerprint width", widths)? as u32;
         Ok(Self {
@@ -82,7 +82,7 @@ impl<L: Layout> CuckooShape<L> {
 
 impl<L: Layout> Shape for CuckooShape<L> {
     fn bytes(&self, _: u64) -> u64 {
-        8 * Packed::words_for(self.bits()) + self.stash() * size_of::<Place>() as u64
+        packed::bytes_for(self.bits()) + crate::stash::bytes_for(self.stash())
     }
 
     /// A probe matches the keys that have its fingerprint and one of the groups that lead to its

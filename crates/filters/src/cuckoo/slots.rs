@@ -2,15 +2,17 @@
 
 use super::CuckooShape;
 use super::layout::{Layout, Place};
-use crate::KeyHash;
-use crate::hash::{reduce, split};
-use crate::packed::{MAX_WIDTH, Packed, mask};
+use crate::hash::{reduce, reduce_in, split};
+use crate::lanes::{self, Lanes, each};
+use crate::packed::{self, MAX_WIDTH, mask};
+use crate::{KeyHash, Owned, Storage};
 
 /// Slots of any width, in which 0 is vacant.
 #[derive(Clone, Debug)]
-pub(super) struct Slots<L> {
+pub(super) struct Slots<L, T = Owned> {
     pub shape: CuckooShape<L>,
-    pub packed: Packed,
+    /// Exactly the shape's slots.
+    pub packed: T,
     slot_mask: u64,
     group_bits: u64,
     /// The lowest bit of each lane, or 0 if a group does not fit one read.
@@ -19,8 +21,9 @@ pub(super) struct Slots<L> {
     lane_tags: u64,
 }
 
-impl<L: Layout> Slots<L> {
-    pub fn new(shape: CuckooShape<L>, packed: Packed) -> Self {
+impl<L: Layout, T: Storage> Slots<L, T> {
+    pub fn new(shape: CuckooShape<L>, packed: T) -> Self {
+        assert_eq!(packed.len() as u64, packed::bytes_for(shape.bits()));
         let width = shape.width();
         let group_bits = L::STRIDE * u64::from(width);
         // Groups start on a bit that is a multiple of their stride, which leaves room for more.
@@ -45,28 +48,41 @@ impl<L: Layout> Slots<L> {
     /// Places rise with the hash, and the fingerprint shares no bits with the group.
     #[inline(always)]
     pub fn first_place(&self, hash: KeyHash) -> Place {
-        let (group, rest) = split(hash.0, self.shape.groups);
+        self.first_place_in::<false>(hash)
+    }
+
+    #[inline(always)]
+    fn first_place_in<const IN_LANES: bool>(&self, hash: KeyHash) -> Place {
+        let groups = self.shape.groups;
+        let (group, rest) = if IN_LANES {
+            (
+                reduce_in::<true>(hash.0, groups),
+                hash.0.wrapping_mul(u64::from(groups as u32)),
+            )
+        } else {
+            split(hash.0, groups)
+        };
         Place {
             group,
-            print: (1 + reduce(rest, self.slot_mask >> L::TAG_BITS)) << L::TAG_BITS,
+            print: (1 + reduce_in::<IN_LANES>(rest, self.slot_mask >> L::TAG_BITS)) << L::TAG_BITS,
         }
     }
 
     #[inline(always)]
     pub fn other(&self, place: Place) -> Place {
-        L::other(place, self.shape.groups)
+        L::other::<false>(place, self.shape.groups)
     }
 
     #[inline(always)]
     pub fn prefetch(&self, place: Place) {
-        self.packed.prefetch(place.group * self.group_bits);
+        packed::prefetch(&self.packed, place.group * self.group_bits);
     }
 
-    /// A bit at the top of the lowest lane that equals its lane of `pattern`, if any does. Higher
+    /// A bit at the top of the lowest lane of `group` that equals its lane of `pattern`, if any does. Higher
     /// lanes may be flagged wrongly.
     #[inline(always)]
     fn matches(&self, group: u64, pattern: u64) -> u64 {
-        let difference = self.packed.read(group * self.group_bits) ^ pattern;
+        let difference = group ^ pattern;
         difference.wrapping_sub(self.lows) & !difference & self.highs
     }
 
@@ -82,11 +98,52 @@ impl<L: Layout> Slots<L> {
     }
 
     /// Whether either place holds its entry, without a branch. The groups must be narrow.
+    ///
+    /// # Safety
+    ///
+    /// The places must be this table's own.
     #[inline(always)]
-    pub fn holds_either(&self, [first, second]: [Place; 2]) -> bool {
-        self.matches(first.group, self.pattern(first))
-            | self.matches(second.group, self.pattern(second))
-            != 0
+    #[allow(unsafe_code)]
+    pub unsafe fn holds_either(&self, [first, second]: [Place; 2]) -> bool {
+        let matches = |place: Place| {
+            // SAFETY: the caller's promise.
+            let group = unsafe { packed::read(&self.packed, place.group * self.group_bits) };
+            self.matches(group, self.pattern(place))
+        };
+        matches(first) | matches(second) != 0
+    }
+
+    /// The same for many hashes, in a table that suits that.
+    #[inline(always)]
+    pub fn holds_in_lanes(
+        &self,
+        level: fearless_simd::Level,
+        hashes: &Lanes<KeyHash>,
+    ) -> Lanes<bool> {
+        let (mut bits, mut patterns) = ([[0; lanes::LANES]; 2], [[0; lanes::LANES]; 2]);
+        for (at, &hash) in hashes.iter().enumerate() {
+            let first = self.first_place_in::<true>(hash);
+            for (side, place) in [first, L::other::<true>(first, self.shape.groups)]
+                .into_iter()
+                .enumerate()
+            {
+                (bits[side][at], patterns[side][at]) = (
+                    place.group as u32 * self.group_bits as u32,
+                    self.pattern(place),
+                );
+            }
+        }
+        let words = [
+            lanes::gather::<u64>(level, &self.packed, &bits[0]),
+            lanes::gather::<u64>(level, &self.packed, &bits[1]),
+        ];
+        let matches = |side: usize, at: usize| {
+            self.matches(words[side][at] >> (bits[side][at] % 8), patterns[side][at])
+        };
+        each(
+            #[inline(always)]
+            |at| matches(0, at) | matches(1, at) != 0,
+        )
     }
 
     /// [`holds_either`](Self::holds_either) at any width.
@@ -106,7 +163,7 @@ impl<L: Layout> Slots<L> {
 
     /// Where each slot of a group starts, in bits.
     #[inline(always)]
-    pub fn shifts(&self) -> impl Iterator<Item = u32> + use<L> {
+    pub fn shifts(&self) -> impl Iterator<Item = u32> + use<L, T> {
         let width = self.shape.width();
         (0..L::LANES).map(move |lane| lane * width)
     }
@@ -121,7 +178,7 @@ impl<L: Layout> Slots<L> {
                 .shifts()
                 .find(|&shift| self.entry_at(group, shift) == entry(shift));
         }
-        let matches = self.matches(group, pattern);
+        let matches = self.matches(packed::get(&self.packed, group * self.group_bits), pattern);
         (matches != 0).then_some((matches.trailing_zeros() + 1).wrapping_sub(width))
     }
 
@@ -149,7 +206,7 @@ impl<L: Layout> Slots<L> {
 
     #[inline(always)]
     fn entry_at(&self, group: u64, shift: u32) -> u64 {
-        self.packed.read(self.bit(group, shift)) & self.slot_mask
+        packed::get(&self.packed, self.bit(group, shift)) & self.slot_mask
     }
 
     /// The place of whatever is in a slot. Its print is 0 if the slot is vacant.
@@ -163,12 +220,14 @@ impl<L: Layout> Slots<L> {
             print: entry & !L::LANE_TAG,
         }
     }
+}
 
+impl<L: Layout> Slots<L> {
     /// Puts the place's entry in a slot of its group, whatever was there.
     #[inline(always)]
     pub fn overwrite(&mut self, place: Place, shift: u32) {
         let difference = self.entry_at(place.group, shift) ^ Self::entry(place, shift);
-        self.packed.flip(self.bit(place.group, shift), difference);
+        self.flip(place.group, shift, difference);
     }
 
     /// Adds the entry if its group has a vacancy.
@@ -186,11 +245,14 @@ impl<L: Layout> Slots<L> {
     #[inline(always)]
     fn toggle(&mut self, place: Place, shift: Option<u32>) -> bool {
         shift
-            .map(|shift| {
-                self.packed
-                    .flip(self.bit(place.group, shift), Self::entry(place, shift))
-            })
+            .map(|shift| self.flip(place.group, shift, Self::entry(place, shift)))
             .is_some()
+    }
+
+    #[inline(always)]
+    fn flip(&mut self, group: u64, shift: u32, field: u64) {
+        let bit = self.bit(group, shift);
+        packed::flip(&mut self.packed, bit, field);
     }
 
     /// The slot that random bits choose in a group.
@@ -207,8 +269,10 @@ impl<L: Layout> Slots<L> {
         let lane = free.saturating_sub(start);
         let fits = lane < L::LANES.into();
         let shift = lane.min(u64::from(L::LANES) - 1) as u32 * self.shape.width();
-        self.packed.flip_in_sequence(
-            self.bit(place.group, shift),
+        let bit = self.bit(place.group, shift);
+        packed::flip_in_sequence(
+            &mut self.packed,
+            bit,
             Self::entry(place, shift) * u64::from(fits),
         );
         *free = start + lane + u64::from(fits);

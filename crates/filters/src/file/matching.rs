@@ -1,16 +1,17 @@
 //! Asking a filter file: its key form, then its filter, then its exceptions.
 
 use super::FilterFile;
-use crate::error::ensure_same;
-use crate::{Error, Filter, KeyForm, KeyHash, Merge};
+use super::exceptions::Hashes;
+use crate::{Filter, Key, KeyHash, Storage};
+use alloc::vec::Vec;
 
 /// Keys that a batch takes through the filter together.
 const GROUP: usize = 16_384;
 
-impl FilterFile {
+impl<T: Storage> FilterFile<T> {
     /// Whether the key may be present: the answer of `filterlab query`, in every key form.
     ///
-    /// Under [`KeyForm::Domain`], the longest listed or excepted name that covers the key decides.
+    /// Under [`KeyForm::Domain`](crate::KeyForm::Domain), the longest listed or excepted name that covers the key decides.
     ///
     /// ```
     /// # use filterlab_filters::{KeyForm, prelude::*};
@@ -18,8 +19,9 @@ impl FilterFile {
     /// assert!(file.contains("https://EU.ads.test/pixel") && !file.contains("badads.test"));
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn contains(&self, key: impl AsRef<[u8]>) -> bool {
-        let key = self.key_form.apply(key.as_ref());
+    pub fn contains<Form>(&self, key: impl Key<Form>) -> bool {
+        let bytes = key.key_bytes();
+        let key = self.key_form.apply(bytes.as_ref());
         let verdict = |hash| match self.exceptions.stored.contains(hash) {
             true => Some(false),
             false => self.filter.contains_hash(hash).then_some(true),
@@ -35,7 +37,7 @@ impl FilterFile {
     /// assert_eq!(file.contains_batch(["AB", "cd"]), [true, false]);
     /// # Ok::<(), Error>(())
     /// ```
-    pub fn contains_batch(&self, keys: impl IntoIterator<Item: AsRef<[u8]>>) -> Vec<bool> {
+    pub fn contains_batch<Form>(&self, keys: impl IntoIterator<Item: Key<Form>>) -> Vec<bool> {
         let (form, seed) = (self.key_form, self.filter.seed());
         let mut keys = keys.into_iter().fuse();
         let mut answers = Vec::with_capacity(keys.size_hint().0);
@@ -44,14 +46,15 @@ impl FilterFile {
             let group = keys.by_ref().take(GROUP);
             hashes.clear();
             ends.clear();
-            if form == KeyForm::Domain {
+            if form.covers_subdomains() {
                 for key in group {
-                    let key = form.apply(key.as_ref());
+                    let bytes = key.key_bytes();
+                    let key = form.apply(bytes.as_ref());
                     hashes.extend(self.probes(&key));
                     ends.push(hashes.len());
                 }
             } else {
-                hashes.extend(group.map(|key| seed.hash(form.apply(key.as_ref()))));
+                hashes.extend(group.map(|key| seed.hash(form.apply(key.key_bytes().as_ref()))));
             }
             if hashes.is_empty() {
                 return answers;
@@ -62,11 +65,11 @@ impl FilterFile {
                 let listed = found[start..end].iter().position(|&found| found);
                 listed.is_some_and(|at| !self.excepts_any(&hashes[start..=start + at]))
             };
-            if form == KeyForm::Domain {
+            if form.covers_subdomains() {
                 let mut start = 0;
                 answers.extend(
                     ends.iter()
-                        .map(|&end| decide(std::mem::replace(&mut start, end), end)),
+                        .map(|&end| decide(core::mem::replace(&mut start, end), end)),
                 );
             } else if self.exceptions.stored.len() == 0 {
                 answers.extend(&found);
@@ -95,48 +98,9 @@ impl FilterFile {
         })
     }
 
-    /// Makes these keys never match, whatever is added to the filter later. Each takes 8 bytes.
-    ///
-    /// ```
-    /// # use filterlab_filters::{KeyForm, prelude::*};
-    /// let mut file = FilterFile::new(Xor::from_keys(["ads.test"], 1e-6)?).with_key_form(KeyForm::Domain);
-    /// file.except(["ok.ads.test"]);
-    /// assert!(file.contains("eu.ads.test") && !file.contains("www.ok.ads.test"));
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn except(&mut self, keys: impl IntoIterator<Item: AsRef<[u8]>>) {
-        let (form, seed) = (self.key_form, self.filter.seed());
-        let hashes = keys
-            .into_iter()
-            .map(|key| seed.hash(form.apply(key.as_ref())));
-        self.exceptions.stored.extend(hashes);
-    }
-
-    /// [`except`](Self::except) in far less space: it stores only the keys that match now, and
-    /// returns their number. Call it again with the same keys whenever the filter gains keys.
-    ///
-    /// ```
-    /// # use filterlab_filters::prelude::*;
-    /// let mut file = FilterFile::new(Xor::from_keys(["a", "b"], 1e-6)?);
-    /// assert_eq!(file.except_matching(["b", "c"]), 1);
-    /// assert!(!file.contains("b") && file.omitted_exceptions() == 1);
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn except_matching(&mut self, keys: impl IntoIterator<Item: AsRef<[u8]>>) -> u64 {
-        let (mut matching, mut omitted) = (Vec::new(), Vec::new());
-        for key in keys {
-            let key = self.key_form.apply(key.as_ref());
-            let hash = self.filter.seed().hash(&key);
-            match self.contains(&key) {
-                true => matching.push(hash),
-                false if self.exceptions.stored.contains(hash) => {}
-                false => omitted.push(hash),
-            }
-        }
-        let before = self.exceptions.stored.len();
-        self.exceptions.stored.extend(matching);
-        self.exceptions.omitted = crate::count_distinct(&omitted);
-        self.exceptions.stored.len() - before
+    /// Whether its top-level names have been [declared](FilterFile::declare_top_level).
+    pub fn lists_top_level(&self) -> bool {
+        self.exceptions.top_level.is_some()
     }
 
     /// How many keys are stored as exceptions.
@@ -159,8 +123,55 @@ impl FilterFile {
     pub fn omitted_exceptions(&self) -> u64 {
         self.exceptions.omitted
     }
+}
 
-    /// Under [`KeyForm::Domain`], declares which names of one label, such as `zip`, the filter
+impl FilterFile {
+    /// Makes these keys never match, whatever is added to the filter later. Each takes 8 bytes.
+    ///
+    /// ```
+    /// # use filterlab_filters::{KeyForm, prelude::*};
+    /// let mut file = FilterFile::new(Xor::from_keys(["ads.test"], 1e-6)?).with_key_form(KeyForm::Domain);
+    /// file.except(["ok.ads.test"]);
+    /// assert!(file.contains("eu.ads.test") && !file.contains("www.ok.ads.test"));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn except<Form>(&mut self, keys: impl IntoIterator<Item: Key<Form>>) {
+        let (form, seed) = (self.key_form, self.filter.seed());
+        let hashes = keys
+            .into_iter()
+            .map(|key| seed.hash(form.apply(key.key_bytes().as_ref())));
+        self.exceptions.stored.extend(hashes);
+    }
+
+    /// [`except`](Self::except) in far less space: it stores only the keys that match now, and
+    /// returns their number. Call it again with the same keys whenever the filter gains keys.
+    ///
+    /// ```
+    /// # use filterlab_filters::prelude::*;
+    /// let mut file = FilterFile::new(Xor::from_keys(["a", "b"], 1e-6)?);
+    /// assert_eq!(file.except_matching(["b", "c"]), 1);
+    /// assert!(!file.contains("b") && file.omitted_exceptions() == 1);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn except_matching<Form>(&mut self, keys: impl IntoIterator<Item: Key<Form>>) -> u64 {
+        let (mut matching, mut omitted) = (Vec::new(), Vec::new());
+        for key in keys {
+            let bytes = key.key_bytes();
+            let key = self.key_form.apply(bytes.as_ref());
+            let hash = self.filter.seed().hash(&key);
+            match self.contains(&key) {
+                true => matching.push(hash),
+                false if self.exceptions.stored.contains(hash) => {}
+                false => omitted.push(hash),
+            }
+        }
+        let before = self.exceptions.stored.len();
+        self.exceptions.stored.extend(matching);
+        self.exceptions.omitted = crate::count_distinct(&omitted);
+        self.exceptions.stored.len() - before
+    }
+
+    /// Under [`KeyForm::Domain`](crate::KeyForm::Domain), declares which names of one label, such as `zip`, the filter
     /// holds, in addition to any declared before. From then on no other one covers its subdomains,
     /// so no false positive can block the whole of `com`. Call it even if there are none.
     ///
@@ -173,38 +184,14 @@ impl FilterFile {
     /// ```
     pub fn declare_top_level(&mut self, names: impl IntoIterator<Item: AsRef<[u8]>>) {
         let (form, seed) = (self.key_form, self.filter.seed());
-        if form == KeyForm::Domain {
+        if form.covers_subdomains() {
             let hashes = names
                 .into_iter()
                 .map(|name| seed.hash(form.apply(name.as_ref())));
             self.exceptions
                 .top_level
-                .get_or_insert_default()
+                .get_or_insert(Hashes::NONE)
                 .extend(hashes);
         }
-    }
-
-    /// Adds the keys and the exceptions of a file that was made with the same options.
-    ///
-    /// ```
-    /// # use filterlab_filters::prelude::*;
-    /// let file = |key| Bloom::from_keys([key], 0.01).map(FilterFile::new);
-    /// let mut all = file("a")?;
-    /// all.merge(&file("b")?)?;
-    /// assert!(all.contains("b"));
-    /// # Ok::<(), Error>(())
-    /// ```
-    pub fn merge(&mut self, other: &Self) -> Result<(), Error> {
-        ensure_same("key form", self.key_form, other.key_form)?;
-        self.filter.merge(&other.filter)?;
-        self.keys = self.filter.keys();
-        let (ours, theirs) = (&mut self.exceptions, &other.exceptions);
-        ours.stored.extend(theirs.stored.iter());
-        ours.omitted = ours.omitted.max(theirs.omitted);
-        match (&mut ours.top_level, &theirs.top_level) {
-            (Some(ours), Some(theirs)) => ours.extend(theirs.iter()),
-            (ours, _) => *ours = None,
-        }
-        Ok(())
     }
 }

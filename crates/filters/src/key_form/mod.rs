@@ -1,10 +1,12 @@
 //! How keys were normalised before they were hashed.
 
 mod literal_host;
+#[cfg(feature = "url")]
 mod web_host;
 
-use std::borrow::Cow;
-use std::fmt;
+use alloc::borrow::Cow;
+use alloc::vec::Vec;
+use core::fmt;
 
 /// How keys were normalised before they were hashed. A filter file records it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -19,8 +21,10 @@ pub enum KeyForm {
     /// format 1 have this form; for new ones, use [`WebHost`](Self::WebHost).
     Host,
     /// The host that a browser would visit, by the WHATWG URL rules: `--key host`.
+    #[cfg(feature = "url")]
     WebHost,
     /// As [`WebHost`](Self::WebHost), and a name covers its subdomains: `--key domain`.
+    #[cfg(feature = "url")]
     Domain,
     /// Trimmed and in lower case: `--key lower`.
     Lower,
@@ -47,6 +51,7 @@ impl KeyForm {
             Self::Raw => Cow::Borrowed(key),
             Self::Trimmed => Cow::Borrowed(Self::trim(key)),
             Self::Host => lower_case(literal_host::of(Self::trim(key))),
+            #[cfg(feature = "url")]
             Self::WebHost | Self::Domain => {
                 Self::host(key).unwrap_or_else(|| Cow::Borrowed(Self::trim(key)))
             }
@@ -77,6 +82,7 @@ impl KeyForm {
     /// assert_eq!(&*KeyForm::host(b"http://%65vil.test/").unwrap(), b"evil.test");
     /// assert_eq!(KeyForm::host(b"/only/a/path"), None);
     /// ```
+    #[cfg(feature = "url")]
     #[inline]
     pub fn host(key: &[u8]) -> Option<Cow<'_, [u8]>> {
         web_host::of(Self::trim(key))
@@ -93,8 +99,10 @@ impl KeyForm {
     /// ```
     #[inline]
     pub fn covering(self, key: &[u8]) -> impl Iterator<Item = &[u8]> {
-        let has_parents = self == Self::Domain && web_host::is_domain(key);
-        std::iter::successors(Some(key), move |name| {
+        let has_parents = self.covers_subdomains();
+        #[cfg(feature = "url")]
+        let has_parents = has_parents && web_host::is_domain(key);
+        core::iter::successors(Some(key), move |name| {
             let dot = has_parents.then(|| name.iter().position(|&byte| byte == b'.'))??;
             Some(&name[dot + 1..])
         })
@@ -109,7 +117,16 @@ impl KeyForm {
     /// assert_eq!([KeyForm::WebHost.probes(), KeyForm::Domain.probes()], [1, 4]);
     /// ```
     pub fn probes(self) -> u32 {
-        if self == Self::Domain { 4 } else { 1 }
+        if self.covers_subdomains() { 4 } else { 1 }
+    }
+
+    #[inline]
+    pub(crate) fn covers_subdomains(self) -> bool {
+        match self {
+            #[cfg(feature = "url")]
+            Self::Domain => true,
+            _ => false,
+        }
     }
 
     /// Its name in `filterlab info`.
@@ -121,7 +138,10 @@ impl KeyForm {
         match self {
             Self::Raw => "raw",
             Self::Trimmed => "trimmed",
-            Self::Host | Self::WebHost => "host",
+            Self::Host => "host",
+            #[cfg(feature = "url")]
+            Self::WebHost => "host",
+            #[cfg(feature = "url")]
             Self::Domain => "domain",
             Self::Lower => "lower",
         }

@@ -4,8 +4,13 @@
 //! is recognised here at a twentieth of the cost.
 
 use super::literal_host::after_scheme;
-use std::borrow::Cow;
-use std::net::{Ipv4Addr, Ipv6Addr};
+use alloc::borrow::Cow;
+use alloc::{
+    format,
+    string::{String, ToString},
+    vec::Vec,
+};
+use core::net::{Ipv4Addr, Ipv6Addr};
 use url::Url;
 
 /// The schemes after which the standard takes any number of slashes, of either kind.

@@ -9,13 +9,15 @@ mod solve;
 
 pub use shape::RibbonShape;
 
-use crate::file::{FileError, Reader, Stored, Writer};
+use crate::file::{Body, FileError, Reader, Stored, Writer};
 use crate::pipeline::{self, Locate, Test};
 use crate::shards::Sharding;
 use crate::traits::describe_from_fields;
-use crate::{Build, Demand, Error, Filter, KeyCount, KeyHash, Plan, Seed, cpu, table};
-use fearless_simd::{Simd, dispatch};
+use crate::{Build, Demand, Error, Filter, KeyCount, KeyHash, Owned, Plan, Seed, Storage, cpu};
+use alloc::vec::Vec;
+use fearless_simd::{Level, Simd, dispatch};
 use layer::{Layer, Spot, rehash};
+use shape::Geometry;
 
 /// Each layer bumps about a thirtieth of its keys, so uniform hashes never come near this.
 const MAX_LAYERS: usize = 32;
@@ -30,19 +32,22 @@ const MAX_LAYERS: usize = 32;
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct Ribbon {
+pub struct Ribbon<T: Storage = Owned> {
     seed: Seed,
     demand: Demand,
     shape: RibbonShape,
     keys: u64,
-    first: Layer,
-    later: Vec<Layer>,
+    first: Layer<T>,
+    /// The first layer's.
+    geometry: Geometry,
+    later: T::List<Layer<T>, MAX_LAYERS>,
+    level: Level,
 }
 
-impl Ribbon {
+impl<T: Storage> Ribbon<T> {
     #[inline(always)]
     fn matches(&self, simd: impl Simd, spot: Spot) -> bool {
-        match self.first.test(simd, spot) {
+        match self.first.test(simd, &self.geometry, spot) {
             Some(answer) => answer & (self.keys > 0),
             None => self.matches_later(spot.hash),
         }
@@ -52,12 +57,13 @@ impl Ribbon {
     fn matches_later(&self, mut hash: KeyHash) -> bool {
         self.later.iter().find_map(|layer| {
             hash = rehash(hash);
-            dispatch!(cpu::level(), simd => layer.test(simd, layer.locate(hash)))
+            let geometry = layer.geometry(self.shape);
+            dispatch!(self.level, simd => layer.test(simd, &geometry, geometry.locate(hash)))
         }) == Some(true)
     }
 }
 
-impl Locate for Ribbon {
+impl<T: Storage> Locate for Ribbon<T> {
     type Spot = Spot;
 
     #[inline(always)]
@@ -67,28 +73,28 @@ impl Locate for Ribbon {
 
     #[inline(always)]
     fn locate(&self, hash: KeyHash) -> Spot {
-        self.first.locate(hash)
+        self.geometry.locate(hash)
     }
 
     #[inline(always)]
     fn prefetch(&self, spot: Spot) {
-        self.first.prefetch(spot);
+        self.first.prefetch(&self.geometry, spot);
     }
 }
 
-impl Test for Ribbon {
+impl<T: Storage> Test for Ribbon<T> {
     #[inline(always)]
     fn test(&self, simd: impl Simd, spot: Spot) -> bool {
         self.matches(simd, spot)
     }
 }
 
-impl Filter for Ribbon {
+impl<T: Storage> Filter for Ribbon<T> {
     describe_from_fields!();
 
     fn bytes(&self) -> u64 {
         self.first.bytes()
-            + table::held(&self.later)
+            + size_of_val::<[Layer<T>]>(&self.later) as u64
             + self.later.iter().map(Layer::bytes).sum::<u64>()
     }
 
@@ -98,7 +104,7 @@ impl Filter for Ribbon {
 
     #[inline]
     fn contains_hash(&self, hash: KeyHash) -> bool {
-        cpu::dispatch_one!(cpu::level(), simd => self.matches(simd, self.locate(hash)))
+        cpu::dispatch_one!(self.level, simd => self.matches(simd, self.locate(hash)))
     }
 
     fn contains_hashes(&self, hashes: &[KeyHash], answers: &mut [bool]) {
@@ -111,18 +117,21 @@ impl Build for Ribbon {
 
     fn plan(demand: Demand) -> Result<Plan<RibbonShape>, Error> {
         let shape = RibbonShape::smallest(demand)?;
-        let first = shape.layer(demand.keys());
+        let first = shape.first_layer();
         let sharding = Sharding::new(demand.keys(), first.shards);
-        let (working, result) = solve::memory(first, sharding.shard_keys());
-        let scratch = sharding.scratch_bytes(working, result) + 8 * shape.most_bumped();
+        let scratch = sharding.scratch_bytes(solve::memory(first, sharding))
+            + 8 * RibbonShape::most_bumped(demand.keys());
         Ok(Plan::new(demand, shape)?.built_with(scratch, sharding.threads))
     }
 
     fn build(plan: &Plan<RibbonShape>, seed: Seed, hashes: &[KeyHash]) -> Result<Self, Error> {
         plan.admit(hashes)?;
         let shape = plan.shape;
-        let (first, keys, mut bumped) =
-            Layer::build(shape.layer(shape.capacity), hashes, shape.most_bumped())?;
+        let (first, keys, mut bumped) = Layer::build(
+            shape.first_layer(),
+            hashes,
+            RibbonShape::most_bumped(plan.demand.keys()),
+        )?;
         let mut later = Vec::new();
         while !bumped.is_empty() {
             if later.len() == MAX_LAYERS {
@@ -132,44 +141,49 @@ impl Build for Ribbon {
             (layer, _, bumped) = Layer::build(shape.layer(bumped.len() as u64), &bumped, 0)?;
             later.push(layer);
         }
-        later.shrink_to_fit();
         Ok(Self {
             seed,
             demand: plan.demand,
             shape,
             keys,
+            geometry: first.geometry(shape),
             first,
-            later,
+            later: later.into(),
+            level: cpu::level(),
         })
     }
 }
 
-impl Stored for Ribbon {
+impl<T: Storage> Body for Ribbon<T> {
     fn write(&self, out: &mut Writer) {
         self.shape.write(out);
         out.numbers([self.keys, self.later.len() as u64 + 1]);
         [&self.first]
             .into_iter()
-            .chain(&self.later)
+            .chain(&*self.later)
             .for_each(|layer| layer.write(out));
     }
+}
 
-    fn read(input: &mut Reader, demand: Demand, seed: Seed) -> Result<Self, FileError> {
-        let shape = RibbonShape::read(input, demand)?;
+impl<T: Storage> Stored<T> for Ribbon<T> {
+    fn read(input: &mut Reader<T>, demand: Demand, seed: Seed) -> Result<Self, FileError> {
+        let mut shape = RibbonShape::read(input, demand)?;
         let keys = input.number("key count", 0..=demand.keys())?;
         let layers = input.number("number of layers", 1..=MAX_LAYERS as u64 + 1)?;
         let first = Layer::read(input, shape)?;
-        let mut later = (1..layers)
+        shape.first = [first.geometry(shape).shards, first.geometry(shape).blocks];
+        let later = (1..layers)
             .map(|_| Layer::read(input, shape))
-            .collect::<Result<Vec<_>, _>>()?;
-        later.shrink_to_fit();
+            .collect::<Result<_, _>>()?;
         Ok(Self {
             seed,
             demand,
             shape,
             keys,
+            geometry: first.geometry(shape),
             first,
             later,
+            level: cpu::level(),
         })
     }
 }

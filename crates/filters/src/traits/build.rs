@@ -1,9 +1,11 @@
 //! Sizing a filter, and building it from all its keys.
 
-use crate::{Demand, Error, Filter, KeyHash, Plan, Seed, Shape, Tuning, count_distinct};
+use crate::shards::try_count_distinct;
+use crate::{Contains, Demand, Error, Key, KeyHash, Plan, Seed, Shape, Tuning};
+use alloc::vec::Vec;
 
 /// A filter that can be sized from a demand and built from all its keys at once.
-pub trait Build: Filter + Sized {
+pub trait Build: Contains + Sized {
     /// Its parameters.
     type Shape: Shape;
 
@@ -40,11 +42,14 @@ pub trait Build: Filter + Sized {
     /// assert_eq!(filter.keys().get(), 2);
     /// # Ok::<(), Error>(())
     /// ```
-    fn from_keys(keys: impl IntoIterator<Item: AsRef<[u8]>>, target: f64) -> Result<Self, Error> {
+    fn from_keys<Form>(
+        keys: impl IntoIterator<Item: Key<Form>>,
+        target: f64,
+    ) -> Result<Self, Error> {
         let seed = Seed::default();
         let hashes: Vec<KeyHash> = keys.into_iter().map(|key| seed.hash(key)).collect();
         Self::build(
-            &Self::plan(Demand::new(count_distinct(&hashes), target)?)?,
+            &Self::plan(Demand::new(try_count_distinct(&hashes)?, target)?)?,
             seed,
             &hashes,
         )

@@ -1,7 +1,7 @@
 //! The changes that some filters take.
 
 use super::hashing::Hashing;
-use crate::{Build, Demand, Error, Filter, Full, KeyHash, Seed};
+use crate::{Build, Demand, Error, Filter, Full, Key, KeyHash, Seed};
 
 /// A filter that takes keys after it is made. A refused insert leaves every earlier key in place.
 pub trait Insert: Build {
@@ -50,6 +50,17 @@ pub trait Insert: Build {
     /// ```
     fn insert_hashes(&mut self, hashes: &[KeyHash]) -> Result<(), Full>;
 
+    /// Forgets every key.
+    ///
+    /// ```
+    /// # use filterlab_filters::prelude::*;
+    /// let mut filter = Cuckoo::from_keys(["a"], 0.01)?;
+    /// filter.clear();
+    /// assert!(!filter.contains("a") && filter.keys().get() == 0);
+    /// # Ok::<(), Error>(())
+    /// ```
+    fn clear(&mut self);
+
     /// Adds the key.
     ///
     /// ```
@@ -60,7 +71,7 @@ pub trait Insert: Build {
     /// # Ok::<(), Error>(())
     /// ```
     #[inline]
-    fn insert(&mut self, key: impl AsRef<[u8]>) -> Result<(), Full> {
+    fn insert<Form>(&mut self, key: impl Key<Form>) -> Result<(), Full> {
         self.insert_hash(self.seed().hash(key))
     }
 
@@ -74,15 +85,8 @@ pub trait Insert: Build {
     /// assert!((0..refused.accepted).all(|n| filter.contains(n.to_string())));
     /// # Ok::<(), Error>(())
     /// ```
-    fn insert_batch(&mut self, keys: impl IntoIterator<Item: AsRef<[u8]>>) -> Result<(), Full> {
-        let (mut keys, mut done) = (Hashing::new(self.seed(), keys), 0);
-        while let Some(hashes) = keys.next_hashes() {
-            self.insert_hashes(hashes).map_err(|full| Full {
-                accepted: done + full.accepted,
-            })?;
-            done += hashes.len();
-        }
-        Ok(())
+    fn insert_batch<Form>(&mut self, keys: impl IntoIterator<Item: Key<Form>>) -> Result<(), Full> {
+        Hashing::new(self.seed(), keys).insert(|hashes| self.insert_hashes(hashes))
     }
 }
 
@@ -119,7 +123,7 @@ pub trait Remove: Insert {
     /// # Ok::<(), Error>(())
     /// ```
     #[inline]
-    fn remove(&mut self, key: impl AsRef<[u8]>) -> bool {
+    fn remove<Form>(&mut self, key: impl Key<Form>) -> bool {
         self.remove_hash(self.seed().hash(key))
     }
 
@@ -131,12 +135,8 @@ pub trait Remove: Insert {
     /// assert_eq!(filter.remove_batch(["a", "b"]), 2);
     /// # Ok::<(), Error>(())
     /// ```
-    fn remove_batch(&mut self, keys: impl IntoIterator<Item: AsRef<[u8]>>) -> usize {
-        let (mut keys, mut found) = (Hashing::new(self.seed(), keys), 0);
-        while let Some(hashes) = keys.next_hashes() {
-            found += self.remove_hashes(hashes);
-        }
-        found
+    fn remove_batch<Form>(&mut self, keys: impl IntoIterator<Item: Key<Form>>) -> usize {
+        Hashing::new(self.seed(), keys).count(|hashes| self.remove_hashes(hashes))
     }
 }
 

@@ -1,7 +1,7 @@
 //! What every filter has.
 
-use super::hashing::Hashing;
 use crate::{Demand, KeyHash, Seed};
+use alloc::string::String;
 
 /// How many distinct keys a filter holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,6 +25,8 @@ impl KeyCount {
 }
 
 /// A set that may say yes to a key that it does not hold, and never says no to one that it does.
+///
+/// [`Contains`](crate::Contains) has the lookups of keys that are not hashed yet.
 pub trait Filter: Send + Sync {
     /// The seed that it hashes keys with.
     ///
@@ -53,7 +55,7 @@ pub trait Filter: Send + Sync {
     /// ```
     fn parameters(&self) -> String;
 
-    /// The heap bytes that it holds.
+    /// The bytes that it holds on the heap or, if it is a view, borrows.
     ///
     /// ```
     /// # use filterlab_filters::{prelude::*, *};
@@ -114,44 +116,6 @@ pub trait Filter: Send + Sync {
     /// # Ok::<(), Error>(())
     /// ```
     fn contains_hashes(&self, hashes: &[KeyHash], answers: &mut [bool]);
-
-    /// Whether the key may be present.
-    ///
-    /// ```
-    /// # use filterlab_filters::prelude::*;
-    /// let filter = Ribbon::from_keys(["a"], 1e-6)?;
-    /// assert!(filter.contains("a") && filter.contains(b"a") && !filter.contains("b"));
-    /// # Ok::<(), Error>(())
-    /// ```
-    #[inline]
-    fn contains(&self, key: impl AsRef<[u8]>) -> bool
-    where
-        Self: Sized,
-    {
-        self.contains_hash(self.seed().hash(key))
-    }
-
-    /// Whether each key may be present, in order.
-    ///
-    /// ```
-    /// # use filterlab_filters::prelude::*;
-    /// let filter = Ribbon::from_keys(["a"], 1e-6)?;
-    /// assert_eq!(filter.contains_batch(["a", "b"]), [true, false]);
-    /// # Ok::<(), Error>(())
-    /// ```
-    fn contains_batch(&self, keys: impl IntoIterator<Item: AsRef<[u8]>>) -> Vec<bool>
-    where
-        Self: Sized,
-    {
-        let mut keys = Hashing::new(self.seed(), keys);
-        let mut answers = Vec::with_capacity(keys.fewest_left());
-        while let Some(hashes) = keys.next_hashes() {
-            let done = answers.len();
-            answers.resize(done + hashes.len(), false);
-            self.contains_hashes(hashes, &mut answers[done..]);
-        }
-        answers
-    }
 }
 
 /// The part of [`Filter`] that follows from a filter's `seed`, `demand` and `shape` fields.
@@ -166,8 +130,8 @@ macro_rules! describe_from_fields {
             self.demand
         }
 
-        fn parameters(&self) -> String {
-            self.shape.to_string()
+        fn parameters(&self) -> alloc::string::String {
+            alloc::string::ToString::to_string(&self.shape)
         }
 
         fn fpr_at(&self, keys: u64) -> f64 {

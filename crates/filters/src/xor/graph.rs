@@ -1,14 +1,11 @@
-//! The two ways to choose a key's three slots. `xorf` solves the tables; its index functions and
-//! sizing rules are private, so they are restated here and tested against it.
+//! The two ways to choose a key's three slots, and how many slots each needs.
 
-use crate::hash::reduce;
-use std::fmt::Debug;
+use crate::hash::reduce_in;
+use core::fmt::Debug;
 
-/// Says where in a shard a key's slots are.
-#[derive(Clone, Copy, Debug)]
+/// The size and arrangement of a shard's slots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Geometry {
-    /// Odd. A hash times this is what `xorf` calls the mixed key.
-    pub multiplier: u64,
     /// The length of a block or segment.
     pub stride: u32,
     /// How many slots a key's first one can be.
@@ -16,99 +13,77 @@ pub struct Geometry {
 }
 
 impl Geometry {
+    #[inline(always)]
     pub fn slots(self) -> u64 {
         u64::from(self.starts) + 2 * u64::from(self.stride)
     }
 }
 
-/// A table from `xorf`, and the seed with which it succeeded.
-pub struct Solution {
-    pub seed: u64,
-    pub stride: u32,
-    pub starts: u32,
-    pub slots: Box<[u32]>,
-}
-
-/// How `xorf` lays out one of its filters, and what building it takes.
+/// How keys connect slots.
 pub trait Graph: Copy + Debug + PartialEq + Send + Sync + 'static {
-    /// The slots that `xorf` gives so many keys.
-    ///
-    /// ```
-    /// # use filterlab_filters::{prelude::*, *};
-    /// assert_eq!([Blocks::slots(1_000_000), Segments::slots(1_000_000)], [1_230_030, 1_130_496]);
-    /// # Ok::<(), Error>(())
-    /// ```
-    fn slots(keys: u64) -> u64;
-
-    /// The memory that `xorf` works in, beyond its table.
-    ///
-    /// ```
-    /// # use filterlab_filters::{prelude::*, *};
-    /// assert_eq!(Blocks::solver_bytes(1_000_000) / 1_000_000, 134);
-    /// # Ok::<(), Error>(())
-    /// ```
-    fn solver_bytes(keys: u64) -> u64;
-
     /// The fewest keys in a shard that cost no more space than one large table.
-    #[doc(hidden)]
     const SHARD_KEYS: u64;
 
-    /// The most slots for `keys` in `shards`, of which none has more than `largest`.
-    #[doc(hidden)]
-    fn most_slots(keys: u64, shards: u64, largest: u64) -> u64;
+    /// A table for so many keys, as the paper sizes it.
+    fn alone(keys: u64) -> Geometry;
 
-    #[doc(hidden)]
-    fn solve(distinct: &[u64]) -> Option<Solution>;
+    /// One of several equal shards, which have `mean` keys and none more than `largest`.
+    fn one_of_many(mean: u64, largest: u64) -> Geometry;
 
-    #[doc(hidden)]
-    fn is_valid(geometry: Geometry) -> bool;
+    /// Another arrangement of as many slots, to try where one keeps failing.
+    fn variant(geometry: Geometry) -> Geometry;
 
-    #[doc(hidden)]
-    fn cells(geometry: Geometry, mixed: u64, in_vectors: bool) -> [u64; 3];
+    /// Whether the stride and the starts go together.
+    fn has_shape(geometry: Geometry) -> bool;
+
+    /// Whether every cell is sure to be under the geometry's slots.
+    fn is_valid(geometry: Geometry) -> bool {
+        Self::has_shape(geometry) && geometry.starts > 0 && geometry.slots() <= u32::MAX.into()
+    }
+
+    /// The key's three slots within its shard. At 32 bits, a vector has twice as many.
+    fn cells<const IN_LANES: bool>(geometry: Geometry, mixed: u64) -> [u32; 3];
 }
 
 /// One slot in each third of the table (Graf and Lemire, 2020).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Blocks;
 
-impl Graph for Blocks {
-    const SHARD_KEYS: u64 = 100_000;
-
-    fn slots(keys: u64) -> u64 {
-        ((1.23 * keys as f64) as u64 + 32) / 3 * 3
-    }
-
-    fn solver_bytes(keys: u64) -> u64 {
-        96 * Self::slots(keys) + 16 * keys
-    }
-
-    fn most_slots(keys: u64, shards: u64, _: u64) -> u64 {
-        Self::slots(keys) + 34 * (shards - 1)
-    }
-
-    fn solve(distinct: &[u64]) -> Option<Solution> {
-        let xorf::Xor32 {
-            seed,
-            block_length,
-            fingerprints,
-        } = xorf::Xor32::from(distinct);
-        let stride = u32::try_from(block_length).ok()?;
-        Some(Solution {
-            seed,
+impl Blocks {
+    fn of(slots: f64) -> Geometry {
+        let stride = (slots as u32 + 32) / 3;
+        Geometry {
             stride,
             starts: stride,
-            slots: fingerprints,
-        })
+        }
+    }
+}
+
+impl Graph for Blocks {
+    const SHARD_KEYS: u64 = 500_000;
+
+    fn alone(keys: u64) -> Geometry {
+        Self::of(1.23 * keys as f64)
     }
 
-    fn is_valid(geometry: Geometry) -> bool {
+    /// Peeling fails under 1.2218 slots a key, so even the largest shard gets that many.
+    fn one_of_many(_: u64, largest: u64) -> Geometry {
+        Self::of(1.222 * largest as f64)
+    }
+
+    fn variant(geometry: Geometry) -> Geometry {
+        geometry
+    }
+
+    fn has_shape(geometry: Geometry) -> bool {
         geometry.starts == geometry.stride
     }
 
     #[inline(always)]
-    fn cells(geometry: Geometry, mixed: u64, _: bool) -> [u64; 3] {
-        let stride = u64::from(geometry.stride);
-        let within = |rotation: u32| (u64::from(mixed.rotate_left(rotation) as u32) * stride) >> 32;
+    fn cells<const IN_LANES: bool>(Geometry { stride, .. }: Geometry, mixed: u64) -> [u32; 3] {
+        let within = |rotation: u32| {
+            ((u64::from(mixed.rotate_left(rotation) as u32) * u64::from(stride)) >> 32) as u32
+        };
         [within(0), stride + within(21), 2 * stride + within(42)]
     }
 }
@@ -117,73 +92,53 @@ impl Graph for Blocks {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Segments;
 
-impl Segments {
-    fn segment(keys: u64) -> u64 {
-        match keys {
-            0 => 4,
-            _ => 1 << ((libm::log(keys as f64) / libm::log(3.33) + 2.25) as u32).min(18),
-        }
-    }
-}
-
 impl Graph for Segments {
     const SHARD_KEYS: u64 = 1_010_000;
 
-    fn slots(keys: u64) -> u64 {
-        let factor = (0.875 + 0.25 * libm::log(1e6) / libm::log(keys as f64)).max(1.125);
-        let wanted = if keys > 1 {
-            (keys as f64 * factor).round() as u64
+    fn alone(keys: u64) -> Geometry {
+        let log = libm::log(keys.max(1) as f64);
+        let stride = 1 << ((log / libm::log(3.33) + 2.25) as u32).min(18);
+        let factor = if keys > 1 {
+            (0.875 + 0.25 * libm::log(1e6) / log).max(1.125)
         } else {
-            0
+            0.0
         };
-        wanted.div_ceil(Self::segment(keys)).max(3) * Self::segment(keys)
-    }
-
-    fn solver_bytes(keys: u64) -> u64 {
-        let segments = Self::slots(keys) / Self::segment(keys);
-        13 * Self::slots(keys) + 9 * keys + 32 * segments + 64
-    }
-
-    fn most_slots(keys: u64, shards: u64, largest: u64) -> u64 {
-        match shards {
-            1 => Self::slots(keys),
-            _ => (shards * Self::slots(largest))
-                .min(keys + keys / 8 + shards * Self::segment(largest)),
+        let segments = (libm::round(keys as f64 * factor) as u32)
+            .div_ceil(stride)
+            .max(3);
+        Geometry {
+            stride,
+            starts: (segments - 2) * stride,
         }
     }
 
-    fn solve(distinct: &[u64]) -> Option<Solution> {
-        let xorf::BinaryFuse32 {
-            descriptor,
-            fingerprints,
-        } = xorf::BinaryFuse32::try_from(distinct).ok()?;
-        let (stride, starts) = (descriptor.segment_length, descriptor.segment_count_length);
-        Some(Solution {
-            seed: descriptor.seed,
-            stride,
-            starts,
-            slots: fingerprints,
-        })
+    /// The paper's size has room for the few more keys of the largest shard.
+    fn one_of_many(mean: u64, _: u64) -> Geometry {
+        Self::alone(mean)
     }
 
-    fn is_valid(geometry: Geometry) -> bool {
+    /// At a few small sizes, the paper's segments are so long that a table all but never solves.
+    fn variant(Geometry { stride, starts }: Geometry) -> Geometry {
+        Geometry {
+            stride: stride / 2,
+            starts: starts + stride,
+        }
+    }
+
+    fn has_shape(geometry: Geometry) -> bool {
         geometry.stride.is_power_of_two() && geometry.starts.is_multiple_of(geometry.stride)
     }
 
     #[inline(always)]
-    fn cells(geometry: Geometry, mixed: u64, in_vectors: bool) -> [u64; 3] {
-        let (starts, stride) = (u64::from(geometry.starts), u64::from(geometry.stride));
-        // Vector units multiply only in halves.
-        let first = if in_vectors {
-            ((mixed >> 32) * starts + ((u64::from(mixed as u32) * starts) >> 32)) >> 32
-        } else {
-            reduce(mixed, starts)
-        };
-        let within = stride - 1;
+    fn cells<const IN_LANES: bool>(Geometry { stride, starts }: Geometry, mixed: u64) -> [u32; 3] {
+        let (start, within) = (
+            reduce_in::<IN_LANES>(mixed, starts.into()) as u32,
+            stride - 1,
+        );
         [
-            first,
-            (first + stride) ^ (mixed >> 18 & within),
-            (first + 2 * stride) ^ (mixed & within),
+            start,
+            (start + stride) ^ ((mixed >> 18) as u32 & within),
+            (start + 2 * stride) ^ (mixed as u32 & within),
         ]
     }
 }

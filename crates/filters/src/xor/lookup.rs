@@ -1,160 +1,227 @@
 //! Lookups in an xor or fuse filter.
 
-use super::graph::Geometry;
-use super::{Graph, Shard, XorFilter};
+use super::{Geometry, Graph, Layout, XorFilter, fingerprint, records};
 use crate::hash::reduce;
-use crate::packed::mask;
+use crate::lanes::{self, Lanes, each};
+use crate::packed::{self, mask};
 use crate::pipeline::{self, Locate, Test};
-use crate::{KeyHash, cpu};
-use fearless_simd::{Simd, dispatch};
+use crate::storage::bytes_at;
+use crate::{KeyHash, Storage};
+use fearless_simd::{Level, Simd};
 
-/// Where a hash's three slots are, and the fingerprint that they XOR to if it is a member.
+/// A field of this width lies within the four bytes from its first.
+const WIDEST_IN_LANES: u32 = 25;
+
+/// A hash's three slots, all within the table, and what they XOR to if it is a member.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Spot {
-    places: [u64; 3],
+    slots: [u64; 3],
     fingerprint: u64,
 }
 
-impl Shard {
-    /// With places in slots, times `scale`.
+impl Spot {
+    /// In the shard that begins at slot `first`.
     #[inline(always)]
-    fn spot<G: Graph>(self, hash: KeyHash, scale: u64, in_vectors: bool) -> Spot {
-        let mixed = hash.0.wrapping_mul(self.geometry.multiplier);
-        let [a, b, c] = G::cells(self.geometry, mixed, in_vectors);
-        let place = |cell: u64| (self.first_slot + cell) * scale;
-        Spot {
-            places: [place(a), place(b), place(c)],
-            fingerprint: mixed ^ (mixed >> 32),
+    fn of<G: Graph, const IN_LANES: bool>(geometry: Geometry, first: u64, mixed: u64) -> Self {
+        let [a, b, c] = G::cells::<IN_LANES>(geometry, mixed);
+        Self {
+            slots: [
+                first + u64::from(a),
+                first + u64::from(b),
+                first + u64::from(c),
+            ],
+            fingerprint: fingerprint(mixed),
         }
     }
 }
 
-impl<G: Graph> XorFilter<G> {
+#[allow(unsafe_code)]
+impl<G: Graph, T: Storage> XorFilter<G, T> {
     #[inline(always)]
-    pub(super) fn look_up(&self, hash: KeyHash) -> bool {
-        match self.shape.width {
-            _ if self.keys == 0 => false,
-            8 => self.look_up_aligned(hash, u8::from_le_bytes),
-            16 => self.look_up_aligned(hash, u16::from_le_bytes),
-            _ => self.matches(self.locate(hash)),
-        }
+    fn in_only_shard(&self, hash: KeyHash) -> Spot {
+        Spot::of::<G, false>(self.geometry, 0, hash.0.wrapping_mul(self.multiplier))
     }
 
-    /// Slots of whole bytes need no shifts.
+    /// The first slot of the hash's shard and its mixed hash, unless the shards are unequal.
     #[inline(always)]
-    fn look_up_aligned<const N: usize, T: Into<u64>>(
-        &self,
-        hash: KeyHash,
-        read: impl Fn([u8; N]) -> T,
-    ) -> bool {
-        let Spot {
-            places: [a, b, c],
-            fingerprint,
-        } = self.spot(hash, 1);
-        let slot = |at: u64| read(self.slots.bytes().as_chunks().0[at as usize]).into();
-        (slot(a) ^ slot(b) ^ slot(c) ^ fingerprint) & mask(8 * N as u32) == 0
-    }
-
-    pub(super) fn look_up_batch(&self, hashes: &[KeyHash], answers: &mut [bool]) {
-        match self.only {
-            Some(geometry)
-                if !pipeline::is_far(self.table_bytes()) && hashes.len() == answers.len() =>
-            {
-                dispatch!(cpu::level(), _ => self.look_up_cached(geometry, hashes, answers))
-            }
-            _ => pipeline::lookup(self, hashes, answers),
-        }
-        if self.keys == 0 {
-            answers.fill(false);
-        }
+    fn shard(&self, hash: KeyHash) -> (u64, u64) {
+        let shard = reduce(hash.0, self.shape.shards);
+        // SAFETY: there is a record for each shard.
+        let multiplier =
+            unsafe { *bytes_at(&self.records, shard * size_of::<records::Record>() as u64) };
+        (
+            shard * self.geometry.slots(),
+            hash.0.wrapping_mul(u64::from_le_bytes(multiplier)),
+        )
     }
 
     #[inline(always)]
-    fn spot(&self, hash: KeyHash, scale: u64) -> Spot {
-        if let Some(geometry) = self.only {
-            return Shard {
-                geometry,
-                first_slot: 0,
-            }
-            .spot::<G>(hash, scale, false);
-        }
-        self.shards[reduce(hash.0, self.shards.len() as u64) as usize].spot::<G>(hash, scale, false)
+    fn in_equal_shards(&self, hash: KeyHash) -> Spot {
+        let (first, mixed) = self.shard(hash);
+        Spot::of::<G, false>(self.geometry, first, mixed)
     }
 
-    /// In the cache a lookup is all arithmetic. With one shard that is the same for every key, so
-    /// it is done for many at once, in vectors.
-    #[inline(always)]
-    fn look_up_cached(&self, geometry: Geometry, hashes: &[KeyHash], answers: &mut [bool]) {
-        const AT_ONCE: usize = 128;
-        let (only, width) = (
-            Shard {
-                geometry,
-                first_slot: 0,
-            },
-            self.shape.width,
+    /// A view has no sums of the shards' sizes, and may not have checked their records.
+    fn in_unequal_shards(&self, hash: KeyHash) -> Spot {
+        let (shard, records) = (
+            reduce(hash.0, self.shape.shards) as usize,
+            records::of(&self.records),
         );
-        let [mut a, mut b, mut c, mut fingerprints] = [[0_u32; AT_ONCE]; 4];
-        let mut found = [false; AT_ONCE];
-        for (hashes, answers) in hashes.chunks(AT_ONCE).zip(answers.chunks_mut(AT_ONCE)) {
-            for (at, &hash) in hashes.iter().enumerate().take(AT_ONCE) {
-                let Spot {
-                    places,
-                    fingerprint,
-                } = only.spot::<G>(hash, 1, true);
-                let bit = |slot: u64| (slot as u32).wrapping_mul(width);
-                (a[at], b[at], c[at], fingerprints[at]) = (
-                    bit(places[0]),
-                    bit(places[1]),
-                    bit(places[2]),
-                    fingerprint as u32,
-                );
-            }
-            for at in 0..hashes.len().min(AT_ONCE) {
-                found[at] = self.matches(Spot {
-                    places: [a[at].into(), b[at].into(), c[at].into()],
-                    fingerprint: fingerprints[at].into(),
-                });
-            }
-            answers.copy_from_slice(&found[..hashes.len()]);
+        let sizes = records[..shard]
+            .iter()
+            .map(|record| records::read(record).1.slots());
+        let first = self
+            .first_slots
+            .get(shard)
+            .copied()
+            .unwrap_or_else(|| sizes.fold(0, u64::saturating_add));
+        let (multiplier, geometry) = records::read(&records[shard]);
+        if !G::is_valid(geometry) || first.saturating_add(geometry.slots()) > self.shape.slots {
+            return Spot::default();
         }
+        Spot::of::<G, false>(geometry, first, hash.0.wrapping_mul(multiplier))
     }
 
     #[inline(always)]
     fn matches(
         &self,
         Spot {
-            places: [a, b, c],
+            slots: [a, b, c],
             fingerprint,
         }: Spot,
     ) -> bool {
-        (self.slots.read(a) ^ self.slots.read(b) ^ self.slots.read(c) ^ fingerprint)
-            & mask(self.shape.width)
-            == 0
+        // SAFETY: a spot's slots are within the table.
+        let slot = |at: u64| unsafe { packed::read(&self.slots, at * u64::from(self.shape.width)) };
+        (slot(a) ^ slot(b) ^ slot(c) ^ fingerprint) & mask(self.shape.width) == 0
+    }
+
+    /// Slots of one byte need no shifts.
+    #[inline(always)]
+    fn matches_bytes(
+        &self,
+        Spot {
+            slots: [a, b, c],
+            fingerprint,
+        }: Spot,
+    ) -> bool {
+        // SAFETY: as above, and the caller has slots of 8 bits.
+        let slot = |at: u64| unsafe { bytes_at::<1>(&self.slots, at)[0] };
+        slot(a) ^ slot(b) ^ slot(c) == fingerprint as u8
+    }
+
+    #[inline(always)]
+    pub(super) fn look_up(&self, hash: KeyHash) -> bool {
+        let spot = match self.layout {
+            Layout::One => self.in_only_shard(hash),
+            Layout::Equal => self.in_equal_shards(hash),
+            _ => return self.look_up_slowly(hash),
+        };
+        if self.shape.width == 8 {
+            self.matches_bytes(spot)
+        } else {
+            self.matches(spot)
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn look_up_slowly(&self, hash: KeyHash) -> bool {
+        self.layout != Layout::Empty && self.matches(self.in_unequal_shards(hash))
+    }
+
+    pub(super) fn look_up_batch(&self, hashes: &[KeyHash], answers: &mut [bool]) {
+        let suits_lanes = lanes::suits(&self.slots) && self.shape.width <= WIDEST_IN_LANES;
+        let single = |hash| self.look_up(hash);
+        match self.layout {
+            Layout::Empty => answers.fill(false),
+            // A table that was solved at the first attempt, as nearly all are.
+            Layout::One if suits_lanes && self.multiplier == 1 => {
+                lanes::lookup(
+                    hashes,
+                    answers,
+                    #[inline(always)]
+                    |level, hashes| {
+                        self.in_lanes(
+                            level,
+                            #[inline(always)]
+                            |at| Spot::of::<G, true>(self.geometry, 0, hashes[at].0),
+                        )
+                    },
+                    single,
+                );
+            }
+            Layout::One | Layout::Equal if suits_lanes => lanes::lookup(
+                hashes,
+                answers,
+                #[inline(always)]
+                |level, hashes| {
+                    let (mut firsts, mut mixed) = ([0; lanes::LANES], [0; lanes::LANES]);
+                    for (at, &hash) in hashes.iter().enumerate() {
+                        (firsts[at], mixed[at]) = self.shard(hash);
+                    }
+                    self.in_lanes(
+                        level,
+                        #[inline(always)]
+                        |at| Spot::of::<G, true>(self.geometry, firsts[at], mixed[at]),
+                    )
+                },
+                single,
+            ),
+            _ => pipeline::lookup(self, hashes, answers),
+        }
+    }
+
+    #[inline(always)]
+    fn in_lanes(&self, level: Level, spot: impl Fn(usize) -> Spot) -> Lanes<bool> {
+        let (width, mut bits, mut sums) =
+            (self.shape.width, [[0; lanes::LANES]; 3], [0; lanes::LANES]);
+        for at in 0..lanes::LANES {
+            let spot = spot(at);
+            for (bits, slot) in bits.iter_mut().zip(spot.slots) {
+                bits[at] = slot as u32 * width;
+            }
+            sums[at] = spot.fingerprint as u32;
+        }
+        for bits in &bits {
+            let words: Lanes<u32> = lanes::gather(level, &self.slots, bits);
+            sums = each(
+                #[inline(always)]
+                |at| sums[at] ^ words[at] >> (bits[at] % 8),
+            );
+        }
+        each(
+            #[inline(always)]
+            |at| sums[at] & mask(width) as u32 == 0,
+        )
     }
 }
 
-impl<G: Graph> Locate for XorFilter<G> {
+impl<G: Graph, T: Storage> Locate for XorFilter<G, T> {
     type Spot = Spot;
 
     #[inline(always)]
     fn table_bytes(&self) -> u64 {
-        self.slots.bytes().len() as u64
+        self.slots.len() as u64
     }
 
     #[inline(always)]
     fn locate(&self, hash: KeyHash) -> Spot {
-        self.spot(hash, self.shape.width.into())
+        match self.layout {
+            Layout::One => self.in_only_shard(hash),
+            Layout::Equal => self.in_equal_shards(hash),
+            _ => self.in_unequal_shards(hash),
+        }
     }
 
     #[inline(always)]
     fn prefetch(&self, spot: Spot) {
-        spot.places
-            .into_iter()
-            .for_each(|bit| self.slots.prefetch(bit));
+        for slot in spot.slots {
+            packed::prefetch(&self.slots, slot * u64::from(self.shape.width));
+        }
     }
 }
 
-impl<G: Graph> Test for XorFilter<G> {
+impl<G: Graph, T: Storage> Test for XorFilter<G, T> {
     #[inline(always)]
     fn test(&self, _: impl Simd, spot: Spot) -> bool {
         self.matches(spot)

@@ -1,22 +1,29 @@
 //! Xor and binary fuse filters: a key's fingerprint is the XOR of its three slots.
 //!
-//! `xorf` solves each shard at 32 bits. The table is linear over XOR, so the low bits of every
-//! slot are a filter of that width.
+//! Up to some millions of keys there is one table, which makes lookups quickest. A larger set is
+//! cut into shards, so that its build stays in the cache and in little memory.
 
 mod graph;
 mod lookup;
+mod records;
 mod shape;
 mod solve;
 
-pub use graph::{Blocks, Graph, Segments};
+pub use graph::{Blocks, Segments};
 pub use shape::XorShape;
 
-use crate::file::{FileError, Reader, Stored, Writer};
-use crate::packed::{Packed, mask};
+use crate::file::{Body, FileError, Reader, Stored, Writer};
 use crate::shards::Sharding;
+use crate::storage::reserved;
 use crate::traits::describe_from_fields;
-use crate::{Build, Demand, Error, Filter, KeyCount, KeyHash, Plan, Seed, Tuning, table};
-use graph::Geometry;
+use crate::{
+    Build, Demand, Error, Filter, KeyCount, KeyHash, Owned, Plan, Seed, Storage, Tuning, packed,
+    pipeline,
+};
+use alloc::vec::Vec;
+use graph::{Geometry, Graph};
+use records::Record;
+use solve::Solver;
 
 /// The xor filter, for a set that never changes: 1.23 slots a key, 8.6 bits at 1%.
 ///
@@ -27,7 +34,7 @@ use graph::Geometry;
 /// assert!(Xor::from_keys(["a", "b"], 0.01)?.contains("a"));
 /// # Ok::<(), Error>(())
 /// ```
-pub type Xor = XorFilter<Blocks>;
+pub type Xor<T = Owned> = XorFilter<Blocks, T>;
 
 /// The binary fuse filter, for a set that never changes: 1.13 slots a key from a million keys,
 /// 7.9 bits at 1%.
@@ -37,68 +44,111 @@ pub type Xor = XorFilter<Blocks>;
 /// assert!(Fuse::from_keys(["a", "b"], 0.01)?.contains("a"));
 /// # Ok::<(), Error>(())
 /// ```
-pub type Fuse = XorFilter<Segments>;
+pub type Fuse<T = Owned> = XorFilter<Segments, T>;
 
 /// The algorithm behind [`Xor`] and [`Fuse`].
 #[derive(Clone, Debug)]
-pub struct XorFilter<G> {
+pub struct XorFilter<G, T: Storage = Owned> {
     seed: Seed,
     demand: Demand,
     shape: XorShape<G>,
     keys: u64,
-    shards: Vec<Shard>,
-    /// A copy of the shard, if there is just one: it saves a small, cold filter a cache miss.
-    only: Option<Geometry>,
-    slots: Packed,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Shard {
+    layout: Layout,
+    /// The first shard's. It is valid, and the table has room for it in every equal shard.
     geometry: Geometry,
-    first_slot: u64,
+    multiplier: u64,
+    /// A [`Record`] for each shard.
+    records: T,
+    /// Where each of unequal shards begins, unless it is a view.
+    first_slots: Vec<u64>,
+    /// The shape's slots, packed.
+    slots: T,
 }
 
-impl<G: Graph> XorFilter<G> {
-    fn append(&mut self, geometry: Geometry, solution: &[u32]) {
-        let first_slot = self
-            .shards
-            .last()
-            .map_or(0, |last| last.first_slot + last.geometry.slots());
-        self.shards.push(Shard {
-            geometry,
-            first_slot,
+/// How a lookup finds its shard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Layout {
+    One,
+    Equal,
+    Unequal,
+    /// It has no keys, and matches nothing.
+    Empty,
+}
+
+/// Its low bits are what a key's slots XOR to.
+#[inline(always)]
+fn fingerprint(mixed: u64) -> u64 {
+    mixed ^ (mixed >> 32)
+}
+
+impl<G: Graph, T: Storage> XorFilter<G, T> {
+    /// Nothing, if the shards do not fit the table. Unless `is_checked`, it reads one record only.
+    fn assemble(
+        demand: Demand,
+        seed: Seed,
+        shape: XorShape<G>,
+        keys: u64,
+        [records, slots]: [T; 2],
+        is_checked: bool,
+    ) -> Option<Self> {
+        let all = records::of(&records);
+        let (multiplier, geometry) = records::read(&all[0]);
+        let geometries = all
+            .iter()
+            .take(if is_checked { all.len() } else { 1 })
+            .map(|record| records::read(record).1);
+        let used = geometries.clone().try_fold(0_u64, |used, own| {
+            used.checked_add(own.slots()).filter(|_| G::is_valid(own))
         });
-        self.only = (self.shape.shards == 1).then_some(geometry);
-        // Only hashes that are far from uniform outgrow the plan.
-        self.shape.slots = self.shape.slots.max(first_slot + geometry.slots());
-        self.slots
-            .0
-            .resize(Packed::words_for(self.shape.bits()) as usize, 0);
-        let width = self.shape.width;
-        for (slot, &value) in (first_slot..).zip(solution) {
-            self.slots
-                .flip_in_sequence(slot * u64::from(width), u64::from(value) & mask(width));
+        let are_equal = geometry.slots().checked_mul(shape.shards) == Some(shape.slots)
+            && geometries.clone().all(|own| own == geometry);
+        let layout = match shape.shards {
+            _ if used? > shape.slots => return None,
+            _ if keys == 0 => Layout::Empty,
+            1 => Layout::One,
+            _ if are_equal && !records::is_reserved(multiplier) => Layout::Equal,
+            _ => Layout::Unequal,
+        };
+        let mut first_slots = Vec::new();
+        if T::IS_OWNED && layout == Layout::Unequal {
+            first_slots = reserved(shape.shards).unwrap_or_default();
+            first_slots.extend(geometries.scan(0, |next, own| {
+                Some(core::mem::replace(next, *next + own.slots()))
+            }));
         }
+        Some(Self {
+            seed,
+            demand,
+            shape,
+            keys,
+            layout,
+            geometry,
+            multiplier,
+            records,
+            first_slots,
+            slots,
+        })
     }
 }
 
-impl<G: Graph> Filter for XorFilter<G> {
+impl<G: Graph, T: Storage> Filter for XorFilter<G, T> {
     describe_from_fields!();
 
     fn bytes(&self) -> u64 {
-        table::held(&self.slots.0) + table::held(&self.shards)
+        (self.slots.len() + self.records.len() + size_of_val(&self.first_slots[..])) as u64
     }
 
     fn keys(&self) -> KeyCount {
         KeyCount::Exact(self.keys)
     }
 
-    #[inline]
+    #[inline(always)]
     fn contains_hash(&self, hash: KeyHash) -> bool {
         self.look_up(hash)
     }
 
     fn contains_hashes(&self, hashes: &[KeyHash], answers: &mut [bool]) {
+        pipeline::check_lengths(hashes, answers);
         self.look_up_batch(hashes, answers);
     }
 }
@@ -114,42 +164,39 @@ impl<G: Graph> Build for XorFilter<G> {
 
     fn build(plan: &Plan<Self::Shape>, seed: Seed, hashes: &[KeyHash]) -> Result<Self, Error> {
         plan.admit(hashes)?;
-        let (demand, shape) = (plan.demand, plan.shape);
-        if shape.shards > 1 {
-            table::keep_freed_memory(plan.peak_bytes);
-        }
-        let (shards, slots) = (
-            Vec::with_capacity(shape.shards as usize),
-            Packed::zeroed(shape.bits())?,
+        let (shape, (_, planned)) = (plan.shape, XorShape::<G>::cut(plan.demand.keys()));
+        let shape = XorShape {
+            slots: shape.shards * planned.slots(),
+            ..shape
+        };
+        let (mut records, mut slots) = (
+            Owned::zeroed(shape.shards * size_of::<Record>() as u64)?,
+            packed::zeroed(shape.bits())?,
         );
-        let (mut filter, mut outcome) = (
-            Self {
-                seed,
-                demand,
-                shape,
-                keys: 0,
-                shards,
-                only: None,
-                slots,
-            },
-            Ok(()),
-        );
+        let (mut shard, mut keys) = (0, 0);
+        let take = |solver: &Solver| {
+            let (multiplier, geometry, distinct) = solver.solution.ok_or(Error::Unsolvable)?;
+            records.as_chunks_mut().0.as_chunks_mut().0[shard] = records::new(multiplier, geometry);
+            packed::append(
+                &mut slots,
+                shard as u64 * planned.slots() * u64::from(shape.width),
+                shape.width,
+                solver.values(),
+            );
+            (shard, keys) = (shard + 1, keys + distinct);
+            Ok(())
+        };
         Sharding::new(hashes.len() as u64, shape.shards).solve(
             hashes,
-            |shard| (shard.len() as u64, solve::shard::<G>(&shard)),
-            |(keys, solved)| match solved {
-                Ok((geometry, solution)) => {
-                    filter.keys += keys;
-                    filter.append(geometry, &solution);
-                }
-                Err(error) => outcome = Err(error),
-            },
-        );
-        outcome.map(|()| filter)
+            |own, solver: &mut Solver| solver.solve::<G>(own, shape.shards, planned),
+            take,
+        )?;
+        Self::assemble(plan.demand, seed, shape, keys, [records, slots], true)
+            .ok_or(Error::Unsolvable)
     }
 }
 
-impl<G: Graph> Stored for XorFilter<G> {
+impl<G: Graph, T: Storage> Body for XorFilter<G, T> {
     fn write(&self, out: &mut Writer) {
         out.numbers([
             self.shape.width.into(),
@@ -157,98 +204,27 @@ impl<G: Graph> Stored for XorFilter<G> {
             self.keys,
             self.shape.shards,
         ]);
-        for Shard { geometry, .. } in &self.shards {
-            out.numbers([
-                geometry.multiplier,
-                geometry.stride.into(),
-                geometry.starts.into(),
-            ]);
-        }
-        out.table(&self.slots.0);
-    }
-
-    fn read(input: &mut Reader, demand: Demand, seed: Seed) -> Result<Self, FileError> {
-        let width = input.number("fingerprint width", 1..=shape::MAX_WIDTH.into())? as u32;
-        let slots = input.number("table size", 1..=1 << 56)?;
-        let keys = input.number("key count", 0..=slots)?;
-        let count = input.number(
-            "number of shards",
-            1..=input.left() / size_of::<Shard>() as u64,
-        )?;
-        let (mut shards, mut first_slot) = (Vec::with_capacity(count as usize), 0);
-        for _ in 0..count {
-            let multiplier = input.number("shard", 0..=u64::MAX)?;
-            let mut length = || input.number("shard", 1..=u32::MAX.into());
-            let geometry = Geometry {
-                multiplier,
-                stride: length()? as u32,
-                starts: length()? as u32,
-            };
-            shards.push(Shard {
-                geometry,
-                first_slot,
-            });
-            first_slot += geometry.slots();
-            if !G::is_valid(geometry) || first_slot > slots {
-                return Err(FileError::Damaged("shard"));
-            }
-        }
-        let shape = XorShape {
-            width,
-            shards: count,
-            slots,
-            graph: std::marker::PhantomData,
-        };
-        Ok(Self {
-            seed,
-            demand,
-            shape,
-            keys,
-            only: (count == 1).then(|| shards[0].geometry),
-            shards,
-            slots: Packed(input.table(Packed::words_for(shape.bits()))?),
-        })
+        out.bytes(&self.records);
+        out.table(&self.slots);
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use xorf::Filter as _;
-
-    #[test]
-    fn sizes_and_answers_are_those_of_xorf() {
-        let hashes: Vec<KeyHash> = (0..60_000_u64)
-            .map(|n| Seed(0).hash(n.to_le_bytes()))
-            .collect();
-        for keys in [1, 2, 3, 5, 100, 1234, 11_500, 30_000] {
-            let (members, demand) = (&hashes[..keys], Demand::new(keys as u64, 0.004).unwrap());
-            let xor = Xor::build(&Xor::plan(demand).unwrap(), Seed(0), members).unwrap();
-            let fuse = Fuse::build(&Fuse::plan(demand).unwrap(), Seed(0), members).unwrap();
-            let (raw_xor, raw_fuse) = (
-                xor.as_given_to_xorf(&hashes),
-                fuse.as_given_to_xorf(&hashes),
-            );
-            let their_xor = xorf::Xor8::from(&raw_xor[..keys]);
-            let their_fuse = xorf::BinaryFuse8::try_from(&raw_fuse[..keys]).unwrap();
-            assert_eq!(
-                [xor.shape.slots, fuse.shape.slots],
-                [their_xor.len() as u64, their_fuse.len() as u64]
-            );
-            for (at, &hash) in hashes.iter().enumerate() {
-                assert_eq!(xor.contains_hash(hash), their_xor.contains(&raw_xor[at]));
-                assert_eq!(fuse.contains_hash(hash), their_fuse.contains(&raw_fuse[at]));
-            }
-        }
-    }
-
-    impl<G: Graph> XorFilter<G> {
-        fn as_given_to_xorf(&self, hashes: &[KeyHash]) -> Vec<u64> {
-            let used = self.shards[0].geometry.multiplier;
-            let attempt = solve::attempts()
-                .find(|attempt| attempt.multiplier == used)
-                .unwrap();
-            hashes.iter().map(|&hash| attempt.premix(hash)).collect()
-        }
+impl<G: Graph, T: Storage> Stored<T> for XorFilter<G, T> {
+    fn read(input: &mut Reader<T>, demand: Demand, seed: Seed) -> Result<Self, FileError> {
+        let width = input.number("fingerprint width", 1..=shape::MAX_WIDTH.into())? as u32;
+        let slots = input.number("table size", 1..=1 << 56)?;
+        let keys = input.number("key count", 0..=slots)?;
+        let shape = XorShape {
+            width,
+            shards: input.number("number of shards", 1..=slots)?,
+            slots,
+            graph: core::marker::PhantomData,
+        };
+        let tables = [
+            input.bytes(shape.shards * size_of::<Record>() as u64)?,
+            input.table(packed::bytes_for(shape.bits()))?,
+        ];
+        Self::assemble(demand, seed, shape, keys, tables, input.is_checked)
+            .ok_or(FileError::Damaged("shard"))
     }
 }

@@ -7,11 +7,11 @@ use filterlab_filters::{KeyHash, Kind, prelude::*};
 fn keeps_accepted_keys_when_overfilled<F: Insert>() {
     for capacity in [0, 1, 10, 200] {
         let mut filter = F::new(capacity, 0.1).unwrap();
-        let accepted: Vec<KeyHash> = (0..500)
+        let accepted: Vec<KeyHash> = (0..1000)
             .map(hash)
             .filter(|&hash| filter.insert_hash(hash).is_ok())
             .collect();
-        assert!((capacity as usize..500).contains(&accepted.len()));
+        assert!((capacity as usize..1000).contains(&accepted.len()));
         assert_eq!(matches(&filter, &accepted), accepted.len());
     }
 }
@@ -20,6 +20,7 @@ fn keeps_accepted_keys_when_overfilled<F: Insert>() {
 fn a_refused_insert_drops_no_earlier_key() {
     keeps_accepted_keys_when_overfilled::<Cuckoo>();
     keeps_accepted_keys_when_overfilled::<WindowedCuckoo>();
+    keeps_accepted_keys_when_overfilled::<Breadcrumb>();
 }
 
 fn takes_its_capacity<F: Insert>() {
@@ -32,9 +33,10 @@ fn takes_its_capacity<F: Insert>() {
 }
 
 #[test]
-fn a_cuckoo_filter_takes_its_whole_capacity_with_the_shortest_fingerprints() {
+fn a_filter_that_can_refuse_takes_its_whole_capacity_with_the_shortest_fingerprints() {
     takes_its_capacity::<Cuckoo>();
     takes_its_capacity::<WindowedCuckoo>();
+    takes_its_capacity::<Breadcrumb>();
 }
 
 fn keeps_a_twin<F: Remove>() {
@@ -49,6 +51,7 @@ fn keeps_a_twin<F: Remove>() {
 fn equal_fingerprints_are_stored_twice() {
     keeps_a_twin::<Cuckoo>();
     keeps_a_twin::<WindowedCuckoo>();
+    keeps_a_twin::<Breadcrumb>();
 }
 
 #[test]
@@ -74,6 +77,7 @@ fn every_size_builds_within_its_plan() {
             Kind::Ribbon,
             Kind::Cuckoo,
             Kind::WindowedCuckoo,
+            Kind::Breadcrumb,
         ] {
             let filter = build(kind, &members, 0.01);
             assert_eq!(
@@ -86,6 +90,67 @@ fn every_size_builds_within_its_plan() {
                 "{kind} with {keys} keys"
             );
         }
+    }
+}
+
+#[test]
+fn a_small_ribbon_is_planned_within_15_percent_of_what_is_built() {
+    for (set, keys) in (0..).zip((1..12_000).step_by(37)) {
+        let filter = build(
+            Kind::Ribbon,
+            &hashes(set << 32..(set << 32) + keys),
+            [0.01, 1e-5][set as usize % 2],
+        );
+        let planned = Kind::Ribbon.plan(filter.demand()).unwrap().bytes;
+        assert!(
+            (filter.bytes()..filter.bytes() * 115 / 100).contains(&planned),
+            "{keys} keys"
+        );
+    }
+}
+
+#[test]
+fn an_overfilled_breadcrumb_filter_gives_back_every_key_at_every_width() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for target in [0.02, 0.004, 1e-3, 1e-4, 1.5e-5, 1e-9] {
+        let mut filter = Breadcrumb::new(3000, target).unwrap();
+        let mut held = hashes(0..6000);
+        held.retain(|&hash| filter.insert_hash(hash).is_ok());
+        assert!((3000..6000).contains(&held.len()));
+        random.shuffle(&mut held);
+        while !held.is_empty() {
+            let gone = held.split_off(held.len().saturating_sub(50));
+            assert_eq!(filter.remove_hashes(&gone), gone.len());
+            assert_eq!(matches(&filter, &held), held.len());
+        }
+        assert_eq!(matches(&filter, &hashes(0..6000)), 0);
+    }
+}
+
+#[test]
+fn a_table_in_shards_holds_every_key_at_its_rate() {
+    let (mut members, probes) = (hashes(0..8_100_000), absent(1_000_000));
+    members.extend_from_within(..3);
+    for kind in [Kind::Xor, Kind::Fuse] {
+        let bytes = kind
+            .build(demand(8_100_000, 0.01), Seed(0), &members)
+            .unwrap()
+            .to_bytes();
+        let view = FilterView::open_without_checksum(&bytes)
+            .unwrap()
+            .into_filter();
+        assert!(view.parameters().ends_with("shards") && view.keys().get() == 8_100_000);
+        assert_eq!(matches(&view, &members), members.len());
+        let ((mean, margin), found) =
+            (binomial(probes.len(), 1.0 / 128.0), matches(&view, &probes));
+        assert!((found as f64 - mean).abs() <= margin, "{kind}: {found}");
+        assert_eq!(
+            probes
+                .iter()
+                .filter(|&&hash| view.contains_hash(hash))
+                .count(),
+            found
+        );
     }
 }
 

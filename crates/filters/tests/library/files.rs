@@ -1,45 +1,41 @@
 //! Filter files: repeatable, lasting, and never trusted when damaged.
 
 use crate::{absent, build, demand, hashes, matches};
-use filterlab_filters::{BloomShape, FileError, KeyCount, KeyForm, Kind, prelude::*};
-use std::path::Path;
+use filterlab_filters::{BloomShape, FileError, KeyForm, Kind, prelude::*};
 
 fn small_file(kind: Kind) -> Vec<u8> {
     FilterFile::new(build(kind, &hashes(0..500), 0.01)).to_bytes()
 }
 
-/// These files were written once and must open in every later release. Never write them again.
-#[test]
-fn golden_files_of_format_1_open_whole() {
-    let keys = || (0..1000).map(|n| format!("https://example.com/{n}"));
-    let others = || (0..100_000).map(|n| format!("https://example.org/{n}"));
-    let false_positives = [1041, 1041, 894, 250, 675, 645, 780, 779, 1036];
-    for (kind, false_positives) in Kind::ALL.into_iter().zip(false_positives) {
-        let path =
-            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("tests/golden/1/{kind}.filter"));
+include!("../golden/check.rs");
 
-        let file = FilterFile::load(&path).unwrap();
-        let filter = file.filter();
-        assert_eq!((filter.kind(), filter.seed()), (kind, Seed(42)));
-        assert_eq!(
-            (file.keys(), file.key_form()),
-            (KeyCount::Exact(1000), KeyForm::Trimmed)
-        );
-        assert!(
-            filter.contains_batch(keys()).iter().all(|&found| found),
-            "{kind}"
-        );
-        assert_eq!(
-            filter
-                .contains_batch(others())
-                .iter()
-                .filter(|&&found| found)
-                .count(),
-            false_positives,
-            "{kind}"
-        );
-        assert!(file.to_bytes() == std::fs::read(path).unwrap(), "{kind}");
-    }
+#[test]
+fn golden_files_open_whole() {
+    check_golden_files();
+}
+
+#[test]
+fn a_golden_blocklist_keeps_its_exceptions() {
+    let file = FilterFile::from_bytes(include_bytes!("../golden/2/domain.filter")).unwrap();
+    assert_eq!(
+        (
+            file.key_form(),
+            file.stored_exceptions(),
+            file.omitted_exceptions()
+        ),
+        (KeyForm::Domain, 1, 1)
+    );
+    let names = [
+        "https://EU.ads7.test/x",
+        "setup.zip",
+        "ok.ads7.test",
+        "www.ok.ads7.test",
+        "news.test",
+    ];
+    assert_eq!(
+        file.contains_batch(names),
+        [true, true, false, false, false]
+    );
 }
 
 #[test]
@@ -92,10 +88,19 @@ fn any_changed_byte_or_cut_is_refused_with_the_cause() {
                 (at, cut),
                 (0, Err(FileError::Foreign)) | (_, Err(FileError::Cut { .. }))
             ));
+            assert!(matches!(
+                (at, FilterFile::read_from(&whole[..at])),
+                (0, Err(FileError::Foreign)) | (_, Err(FileError::Cut { .. }))
+            ));
+            assert!(FilterView::open_without_checksum(&whole[..at]).is_err());
             for flip in [1, 0x80] {
                 let mut changed = whole.clone();
                 changed[at] ^= flip;
-                assert!(FilterFile::from_bytes(&changed).is_err());
+                assert!(
+                    FilterFile::from_bytes(&changed).is_err()
+                        && FilterView::open(&changed).is_err()
+                );
+                assert!(FilterFile::read_from(&changed[..]).is_err());
             }
         }
         let mut newer = whole.clone();
@@ -124,6 +129,12 @@ fn forged_parameters_with_a_right_checksum_cause_no_panic() {
             let mut forged = whole[..body].to_vec();
             forged[at] = byte;
             forged.extend(xxhash_rust::xxh3::xxh3_64(&forged).to_le_bytes());
+            if let Ok(view) = FilterView::open_without_checksum(&forged) {
+                let singly = probes
+                    .iter()
+                    .filter(|&&hash| view.filter().contains_hash(hash));
+                assert_eq!(singly.count(), matches(view.filter(), &probes));
+            }
             let Ok(file) = FilterFile::from_bytes(&forged) else {
                 refused += 1;
                 continue;

@@ -7,7 +7,7 @@ use filterlab_filters::prelude::*;
 fn soak<F: Remove>(operations: u64) {
     const CAPACITY: usize = 200_000;
     let mut held = hashes(0..CAPACITY as u64);
-    let mut filter = F::new(CAPACITY as u64, 0.01).unwrap();
+    let mut filter = F::new(CAPACITY as u64, 0.004).unwrap();
     filter.insert_hashes(&held).unwrap();
     let mut rng = fastrand::Rng::with_seed(1);
     for fresh in CAPACITY as u64..CAPACITY as u64 + operations {
@@ -28,6 +28,7 @@ fn soak_all(operations: u64) {
     soak::<CountingBloom>(operations);
     soak::<Cuckoo>(operations);
     soak::<WindowedCuckoo>(operations);
+    soak::<Breadcrumb>(operations);
 }
 
 #[test]
@@ -68,5 +69,7 @@ fn fill_past_32_bits<F: Insert>() {
 fn filters_of_over_32_bits_meet_their_rate() {
     fill_past_32_bits::<Bloom>();
     fill_past_32_bits::<SplitBlock>();
+    fill_past_32_bits::<WideBlock>();
     fill_past_32_bits::<Cuckoo>();
+    fill_past_32_bits::<Breadcrumb>();
 }

@@ -1,10 +1,12 @@
 //! Tests of the filters through their public calls.
 
+mod embedding;
 mod faults;
 mod files;
 mod large;
 mod multiset;
 mod sizing;
+mod threads;
 
 use filterlab_filters::{AnyFilter, Demand, Filter, KeyHash, Kind, Seed};
 use std::ops::Range;

@@ -33,28 +33,20 @@ fn step() -> impl Strategy<Value = Step> {
 }
 
 fn distinct(keys: &[u64]) -> Vec<KeyHash> {
-    let mut hashes = keys.iter().copied().map(hash).collect();
-    filterlab_filters::distinct(&mut hashes);
-    hashes
+    Vec::from_iter(std::collections::BTreeSet::from_iter(
+        keys.iter().copied().map(hash),
+    ))
 }
 
 /// How many were found, if the filter removes.
 fn remove(filter: &mut AnyFilter, hashes: &[KeyHash], batch: bool) -> Option<usize> {
-    fn from(filter: &mut impl Remove, hashes: &[KeyHash], batch: bool) -> Option<usize> {
-        Some(if batch {
-            filter.remove_hashes(hashes)
-        } else {
-            hashes
-                .iter()
-                .filter(|&&hash| filter.remove_hash(hash))
-                .count()
-        })
-    }
-    match filter {
-        AnyFilter::CountingBloom(filter) => from(filter, hashes, batch),
-        AnyFilter::Cuckoo(filter) => from(filter, hashes, batch),
-        AnyFilter::WindowedCuckoo(filter) => from(filter, hashes, batch),
-        _ => None,
+    match batch {
+        true => filter.remove_hashes(hashes).ok(),
+        false => hashes
+            .chunks(1)
+            .chain([&[][..]])
+            .map(|one| filter.remove_hashes(one).ok())
+            .sum(),
     }
 }
 

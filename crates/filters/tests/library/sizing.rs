@@ -15,6 +15,9 @@ fn bloom_filters_take_the_textbook_sizes() {
         (Kind::SplitBlock, 0.01, 10.5),
         (Kind::SplitBlock, 0.001, 16.9),
         (Kind::SplitBlock, 0.0001, 26.35),
+        (Kind::WideBlock, 0.01, 10.1),
+        (Kind::WideBlock, 0.001, 15.72),
+        (Kind::WideBlock, 0.0001, 23.62),
     ] {
         assert!(
             (bits_per_key(kind, 1_000_000, target) - bits).abs() < 0.05,
@@ -41,6 +44,24 @@ fn the_smallest_filters_stay_near_the_lower_bound() {
                 "{kind} with {keys} keys"
             );
         }
+    }
+}
+
+#[test]
+fn breadcrumb_takes_at_most_11_9_bits_a_key_at_four_in_a_thousand() {
+    assert!(bits_per_key(Kind::Breadcrumb, 30_000_000, 0.004) <= 11.9);
+}
+
+#[test]
+fn the_scratch_memory_of_a_small_set_is_in_proportion() {
+    for (kind, keys) in Kind::ALL
+        .into_iter()
+        .flat_map(|kind| [(kind, 1000), (kind, 100_000)])
+    {
+        assert!(
+            kind.plan(demand(keys, 0.01)).unwrap().peak_bytes <= 64 * keys,
+            "{kind} with {keys} keys"
+        );
     }
 }
 

@@ -2,12 +2,14 @@
 
 pub mod cuckoofilter;
 pub mod fastbloom;
+pub mod fastbloom_atomic;
 pub mod growable_bloom;
 pub mod hash_set;
 pub mod ours;
 pub mod pleat;
 pub mod qfilter;
 pub mod sbbf;
+pub mod shared;
 pub mod xorf;
 
 use filterlab_records::{Family, Profile};

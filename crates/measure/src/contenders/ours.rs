@@ -2,7 +2,7 @@
 
 use crate::{Contender, Key, Keys, Subject};
 use filterlab_filters::{
-    Demand, Error, Filter, FilterFile, Insert, KeyHash, Kind, Named, Plan, Remove, Seed, Tuning,
+    Change, Demand, Error, Filter, Insert, KeyHash, Kind, Named, Plan, Remove, Save, Seed, Tuning,
 };
 use filterlab_records::{Capabilities, Family, Origin, Profile};
 use std::marker::PhantomData;
@@ -10,8 +10,11 @@ use std::sync::LazyLock;
 
 /// The contender for filter `F`, which changes as `C` says.
 pub fn ours<F: Named, C: Changes<F>>(family: Family, about: &str) -> Contender {
-    let kind = F::KIND;
-    Contender::new::<Ours<F, C>>(Profile {
+    Contender::new::<Ours<F, C>>(profile(F::KIND, family, about))
+}
+
+pub(super) fn profile(kind: Kind, family: Family, about: &str) -> Profile {
+    Profile {
         name: kind.name().into(),
         family,
         origin: Origin::Filterlab,
@@ -22,23 +25,20 @@ pub fn ours<F: Named, C: Changes<F>>(family: Family, about: &str) -> Contender {
             Kind::Bloom | Kind::CountingBloom | Kind::Cuckoo | Kind::Xor
         ),
         capabilities: Capabilities {
-            insert: C::INSERTS,
-            remove: C::REMOVES,
-            merge: matches!(kind, Kind::Bloom | Kind::CountingBloom | Kind::SplitBlock),
-            grow: kind == Kind::ScalableBloom,
+            insert: kind.can(Change::Insert),
+            remove: kind.can(Change::Remove),
+            merge: kind.can(Change::Merge),
+            grow: kind.can(Change::Grow),
             batch: true,
         },
         about: about.into(),
         shared: false,
         overfill: None,
-    })
+    }
 }
 
-/// Which of the library's traits a filter has. By default, neither.
+/// Calls the library's traits that a filter has. By default, it has neither.
 pub trait Changes<F>: Send + Sync + 'static {
-    const INSERTS: bool = false;
-    const REMOVES: bool = false;
-
     fn insert(_: &mut F, _: KeyHash) -> bool {
         false
     }
@@ -63,8 +63,6 @@ pub struct Removes;
 impl<F> Changes<F> for Fixed {}
 
 impl<F: Insert> Changes<F> for Inserts {
-    const INSERTS: bool = true;
-
     #[inline]
     fn insert(filter: &mut F, hash: KeyHash) -> bool {
         filter.insert_hash(hash).is_ok()
@@ -78,9 +76,6 @@ impl<F: Insert> Changes<F> for Inserts {
 }
 
 impl<F: Remove> Changes<F> for Removes {
-    const INSERTS: bool = true;
-    const REMOVES: bool = true;
-
     #[inline]
     fn insert(filter: &mut F, hash: KeyHash) -> bool {
         Inserts::insert(filter, hash)
@@ -104,8 +99,7 @@ impl<F: Remove> Changes<F> for Removes {
 fn file_overhead(kind: Kind) -> u64 {
     let empty = Demand::new(1, 0.5).and_then(|demand| kind.build(demand, Seed::default(), &[]));
     empty.map_or(0, |filter| {
-        let bytes = filter.bytes();
-        FilterFile::new(filter).file_bytes().saturating_sub(bytes)
+        filter.file_bytes().saturating_sub(filter.bytes())
     })
 }
 
@@ -135,7 +129,7 @@ impl<F: Named, C: Changes<F>> Subject for Ours<F, C> {
         self.0.bytes()
     }
 
-    #[inline]
+    #[inline(always)]
     fn contains(&self, key: Key) -> bool {
         self.0.contains_hash(key.hash)
     }
@@ -168,7 +162,7 @@ impl<F: Named, C: Changes<F>> Subject for Ours<F, C> {
             Tuning::Smallest => String::new(),
             tuning => format!(".tuned(Tuning::{tuning:?})"),
         };
-        let made = if C::INSERTS {
+        let made = if kind.can(Change::Insert) {
             format!(
                 "let mut filter = {kind:?}::empty(demand, Seed::default())?;\nfilter.insert_batch(&keys)?;"
             )

@@ -2,7 +2,7 @@
 
 use super::{HASH_RECIPE, rival, sorted_distinct};
 use crate::{Contender, Key, Keys, Subject};
-use filterlab_filters::{Blocks, Demand, Error, Graph, Plan, Seed, Segments, Shape};
+use filterlab_filters::{Demand, Error, Plan, Seed, Shape};
 use filterlab_records::Family;
 use std::fmt;
 use std::marker::PhantomData;
@@ -32,6 +32,51 @@ pub fn fuse() -> Contender {
     Contender::new::<Xorf<BinaryFuse8, Segments, 8>>(profile)
         .or::<Xorf<BinaryFuse16, Segments, 16>>()
         .or::<Xorf<BinaryFuse32, Segments, 32>>()
+}
+
+/// The crate's private rules for a table's size, and for the memory that it works in.
+trait Graph: Send + Sync + 'static {
+    fn slots(keys: u64) -> u64;
+    fn solver_bytes(keys: u64) -> u64;
+}
+
+struct Blocks;
+struct Segments;
+
+impl Graph for Blocks {
+    fn slots(keys: u64) -> u64 {
+        ((1.23 * keys as f64) as u64 + 32) / 3 * 3
+    }
+
+    fn solver_bytes(keys: u64) -> u64 {
+        96 * Self::slots(keys) + 16 * keys
+    }
+}
+
+impl Segments {
+    fn segment(keys: u64) -> u64 {
+        if keys == 0 {
+            4
+        } else {
+            1 << (((keys as f64).ln() / 3.33_f64.ln() + 2.25) as u32).min(18)
+        }
+    }
+}
+
+impl Graph for Segments {
+    fn slots(keys: u64) -> u64 {
+        let factor = (0.875 + 0.25 * 1e6_f64.ln() / (keys as f64).ln()).max(1.125);
+        let wanted = if keys > 1 {
+            (keys as f64 * factor).round() as u64
+        } else {
+            0
+        };
+        wanted.div_ceil(Self::segment(keys)).max(3) * Self::segment(keys)
+    }
+
+    fn solver_bytes(keys: u64) -> u64 {
+        13 * Self::slots(keys) + 9 * keys + 32 * (Self::slots(keys) / Self::segment(keys)) + 64
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -26,6 +26,14 @@ assert!(maybe);
 {
 use filterlab_filters::prelude::*;
 let demand = Demand::new(1000, 0.01)?;
+let mut filter = WideBlock::empty(demand, Seed::default())?;
+filter.insert_batch(&keys)?;
+let maybe = filter.contains(keys[0]);
+assert!(maybe);
+}
+{
+use filterlab_filters::prelude::*;
+let demand = Demand::new(1000, 0.01)?;
 let mut filter = ScalableBloom::empty(demand, Seed::default())?;
 filter.insert_batch(&keys)?;
 let maybe = filter.contains(keys[0]);
@@ -59,6 +67,14 @@ assert!(maybe);
 use filterlab_filters::prelude::*;
 let demand = Demand::new(1000, 0.01)?.tuned(Tuning::Roomy);
 let mut filter = WindowedCuckoo::empty(demand, Seed::default())?;
+filter.insert_batch(&keys)?;
+let maybe = filter.contains(keys[0]);
+assert!(maybe);
+}
+{
+use filterlab_filters::prelude::*;
+let demand = Demand::new(1000, 0.01)?;
+let mut filter = Breadcrumb::empty(demand, Seed::default())?;
 filter.insert_batch(&keys)?;
 let maybe = filter.contains(keys[0]);
 assert!(maybe);
@@ -104,8 +120,29 @@ let maybe = filter.contains(keys[0]);
 assert!(maybe);
 }
 {
+use filterlab_filters::prelude::*;
+let filter = SharedBloom::new(1000, 0.01)?;
+filter.insert_batch(&keys); // From any thread, as is first_sight.
+let maybe = filter.contains(keys[0]);
+assert!(maybe);
+}
+{
+use filterlab_filters::prelude::*;
+let filter = SharedSplitBlock::new(1000, 0.01)?;
+filter.insert_batch(&keys); // From any thread, as is first_sight.
+let maybe = filter.contains(keys[0]);
+assert!(maybe);
+}
+{
 let hash = |key: &str| xxhash_rust::xxh3::xxh3_64(key.as_bytes());
 let mut filter = fastbloom::BloomFilter::with_num_bits(9600).hashes(7);
+for key in &keys { filter.insert_hash(hash(key)); }
+let maybe = filter.contains_hash(hash(keys[0]));
+assert!(maybe);
+}
+{
+let hash = |key: &str| xxhash_rust::xxh3::xxh3_64(key.as_bytes());
+let filter = fastbloom::AtomicBloomFilter::with_num_bits(9600).hashes(7);
 for key in &keys { filter.insert_hash(hash(key)); }
 let maybe = filter.contains_hash(hash(keys[0]));
 assert!(maybe);

@@ -1,16 +1,23 @@
-//! The hashes of the keys that a filter is built from.
+//! The hashes of the keys that a filter is built from, or changed by.
 
 use crate::key_files;
 use anyhow::Context;
 use cardinality_estimator::CardinalityEstimator;
-use filterlab_filters::{KeyForm, KeyHash, Seed, distinct};
+use filterlab_filters::{KeyForm, KeyHash, Seed};
 use filterlab_records::Count;
 use filterlab_workload::KeyList;
 use filterlab_workload::keyfile::{KeyReader, Options, Purpose};
+use rayon::slice::ParallelSliceMut;
 use std::path::Path;
 
 /// So few hashes are worth neither a sort for their repeats nor a second thread.
 pub const FEW: usize = 1 << 20;
+
+/// Sorts hashes and drops their repeats.
+pub fn distinct(hashes: &mut Vec<KeyHash>) {
+    hashes.par_sort_unstable();
+    hashes.dedup();
+}
 
 /// Key files, how to read and hash them, and what they hold besides keys.
 pub struct Keys<'a> {
@@ -107,6 +114,14 @@ impl<'a> Keys<'a> {
     /// The hash of every key. Repeats are dropped whenever they pile up, so memory follows the
     /// number of distinct keys.
     pub fn collect(&mut self) -> anyhow::Result<Vec<KeyHash>> {
+        // Later there may be no memory left for their stacks, and rayon would panic.
+        if let Err(cause) = rayon::ThreadPoolBuilder::new().build_global()
+            && std::error::Error::source(&cause).is_some()
+        {
+            anyhow::bail!(
+                "cannot start a thread ({cause}); allow the command more memory or processes"
+            );
+        }
         let (mut all, mut tally) = (Vec::new(), Tally::for_at_least(FEW as u64));
         let mut next_look = FEW;
         self.for_each(|hashes| {

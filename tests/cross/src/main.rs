@@ -1,0 +1,5 @@
+//! Prints the digest that every processor must agree on.
+
+fn main() {
+    println!("{:x}", filterlab_cross::digest());
+}
