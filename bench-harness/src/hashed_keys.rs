@@ -125,7 +125,7 @@ impl<'a> Keys<'a> {
         let (mut all, mut tally) = (Vec::new(), Tally::for_at_least(FEW as u64));
         let mut next_look = FEW;
         self.for_each(|hashes| {
-            all.try_reserve(hashes.len()).with_context(|| {
+            all.try_reserve(hashes.len()).ok().with_context(|| {
                 let count = Count(all.len() as u64);
                 format!("memory ran out after {count} keys; with --keys N, a bloom filter needs only its own")
             })?;

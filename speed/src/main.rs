@@ -1,5 +1,6 @@
 //! Times the library against the best crate of each family, as a user's own program would call
-//! them: `cargo run --release --manifest-path speed/Cargo.toml -- [KEYS,..] [FILTER,..]`.
+//! them: `cargo run --release --manifest-path speed/Cargo.toml -- [KEYS,..] [FILTER,..] [OFFSET]`.
+//! A view starts OFFSET bytes past the start of a page.
 //!
 //! Each cell is how many times as fast ours is, and the two times in ns per key.
 
@@ -9,6 +10,7 @@ mod rounds;
 use filterlab_filters::{KeyHash, Named, prelude::*};
 use filterlab_records::Count;
 use lookups::{Keys, Single};
+use memmap2::MmapMut;
 use rounds::cell;
 use std::error::Error;
 use xorf::Filter as _;
@@ -30,14 +32,23 @@ fn build<F: Build>(hashes: &[KeyHash], target: f64, tuning: Tuning) -> F {
     built.expect("the demand is an ordinary one")
 }
 
+/// A file's bytes in the same kind of pages as an owned filter's, and where they start.
+fn stored(file: &[u8]) -> Result<(MmapMut, usize), Box<dyn Error>> {
+    let offset = std::env::args().nth(3).map_or(Ok(0), |text| text.parse())?;
+    let mut memory = MmapMut::map_anon(offset + file.len())?;
+    #[cfg(target_os = "linux")]
+    memory.advise(memmap2::Advice::HugePage)?;
+    memory[offset..].copy_from_slice(file);
+    Ok((memory, offset))
+}
+
 /// Prints a line: our filter's lookups and its view's against the rival's, and then both builds.
 macro_rules! race {
     ($keys:ident, $filter:ident, $target:expr, $tuning:ident, $name:literal, $build:expr, $rival:expr) => {{
         let build_ours = || build::<$filter>(&$keys.members, $target, Tuning::$tuning);
         let (ours, theirs) = (build_ours(), $build());
-        // An odd address, as in the middle of a user's own file.
-        let bytes = [&[0][..], &ours.to_bytes()].concat();
-        let view = $filter::try_from(FilterView::open(&bytes[1..])?.into_filter())?;
+        let (memory, offset) = stored(&ours.to_bytes())?;
+        let view = $filter::try_from(FilterView::open(&memory[offset..])?.into_filter())?;
         print!(
             "{:16}{:9}{:13}",
             $filter::KIND,

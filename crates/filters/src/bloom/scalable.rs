@@ -309,7 +309,11 @@ impl<T: Storage> Stored<T> for ScalableBloom<T> {
         let in_newest = input.number("key count", 0..=room)?;
         let mut read_stage = |index| {
             // Otherwise a small file could make the next insert allocate without bound.
-            let holds_its_keys = |stage: &Bits<T>| stage.shape().bits() >= shape.capacity(index);
+            let holds_its_keys = |stage: &Bits<T>| {
+                let meets =
+                    |own: Demand| stage.shape().formula_fpr(own.keys()) <= 2.0 * own.target();
+                shape.stage(index).is_ok_and(meets)
+            };
             Some(Bits::read(input)?)
                 .filter(holds_its_keys)
                 .ok_or(FileError::Damaged("table size"))

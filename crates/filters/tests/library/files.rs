@@ -150,6 +150,14 @@ fn forged_parameters_with_a_right_checksum_cause_no_panic() {
 }
 
 #[test]
+fn a_small_file_cannot_ask_for_a_huge_next_stage() {
+    let mut bytes = small_file(Kind::ScalableBloom);
+    bytes[40..48].copy_from_slice(&1e-290_f64.to_le_bytes());
+    let refusal = FilterView::open_without_checksum(&bytes).unwrap_err();
+    assert!(matches!(refusal, FileError::Damaged("table size")));
+}
+
+#[test]
 fn a_failed_save_leaves_nothing_behind() {
     let folder = tempfile::tempdir().unwrap();
     let file = FilterFile::from_bytes(&small_file(Kind::Xor)).unwrap();
