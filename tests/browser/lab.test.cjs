@@ -1,127 +1,197 @@
-// The lab's interactive page in a real browser. Run it with `bash .ci/browser`.
+// The lab's interactive page, both as one file and from `lab --serve`.
 const assert = require("node:assert/strict");
 const { execFileSync, spawn } = require("node:child_process");
 const { once } = require("node:events");
 const { createInterface } = require("node:readline");
-const { after, before, test } = require("node:test");
-const { chromium } = require("playwright-core");
+const { pathToFileURL } = require("node:url");
+const { PHONE, eventually, fitsItsWidth, goBack, inPage, shows, texts, value } = require("./browser.cjs");
 
-const { CHROMIUM, FILTERLAB } = process.env;
-let server, url, browser;
+const { FILTERLAB, LAB_PAGE } = process.env;
+const SLOW = "?memory=8MiB&hashes=20&keys=500k";
+let server;
 
-before(async () => {
-  server = spawn(FILTERLAB, ["lab", "--serve", "--port", "0"], { stdio: ["ignore", "pipe", "inherit"] });
-  [url] = await once(createInterface(server.stdout), "line");
-  browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu", "--disable-quic"] });
-});
+const served = (query) => async (context) => {
+  const own = (server = spawn(FILTERLAB, ["lab", "--serve", "--port", "0"], { stdio: ["ignore", "pipe", "ignore"] }));
+  context.after(() => own.kill());
+  return (await once(createInterface(own.stdout), "line"))[0] + query;
+};
 
-after(async () => {
-  server.kill();
-  await browser?.close();
-});
-
-/** Runs `steps` on a fresh page, which must throw nothing and load nothing from elsewhere. */
-function inPage(name, query, steps, options = {}) {
-  test(name, async () => {
-    const page = await browser.newPage(options);
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("dialog", (dialog) => faults.push(dialog.message()) && dialog.dismiss());
-    page.on("request", (request) => request.url().startsWith(url) || faults.push(request.url()));
-    await page.goto(url + query);
-    await steps(page);
-    assert.deepEqual(faults, []);
-    await page.close();
-  });
+function inBoth(name, query, steps, options) {
+  const whenReady = async (page) => (await settled(page), steps(page));
+  inPage(`file: ${name}`, () => pathToFileURL(LAB_PAGE) + query, whenReady, options);
+  inPage(`served: ${name}`, served(query), whenReady, options);
 }
 
-const shows = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
-const inAddress = (page, name) => new URL(page.url()).searchParams.getAll(name);
+const settled = (page) => eventually(() => page.$eval("#lab", (lab) => lab.ariaBusy === "true"), (isBusy) => isBusy === false);
+const inAddress = (page, name) => page.evaluate((name) => new URLSearchParams(location.search).getAll(name), name);
+const count = async (page, selector) => (await texts(page, selector)).length;
+const focused = (page) => page.evaluate(() => document.activeElement.value);
+
+async function type(page, selector, text) {
+  await page.$eval(selector, (input) => (input.focus(), input.select()));
+  await page.keyboard.type(text);
+}
+
+async function press(page, selector, key) {
+  await page.focus(selector);
+  await page.keyboard.press(key);
+}
 
 async function enter(page, selector, text) {
-  await page.fill(selector, text);
-  await page.press(selector, "Enter");
+  await type(page, selector, text);
+  await page.keyboard.press("Enter");
 }
 
-inPage("the page measures what the command line does", "", async (page) => {
-  const result = JSON.parse(execFileSync(FILTERLAB, ["lab", "--probes", "200k", "--json"]));
+/** In the middle of the screen, so that the dials do not cover it. */
+async function click(page, selector, options) {
+  await page.$eval(selector, (element) => element.scrollIntoView({ block: "center" }));
+  await page.click(selector, options);
+}
+
+inBoth("the page measures what the command line does", "?seed=5", async (page) => {
+  const result = JSON.parse(execFileSync(FILTERLAB, ["lab", "--probes", "200k", "--seed", "5", "--json"]));
   await shows(page, "#findings", `${result.false_positives.toLocaleString("en")} of 200,000`);
-  assert.equal(await page.locator("svg").count(), 4);
-  assert.equal(await page.locator("#checks .good").count(), 17);
+  assert.deepEqual([await count(page, ".wide svg"), await count(page, "#checks .good")], [4, 17]);
 });
 
-inPage("sliders, boxes and presets change the filter and the address", "?preset=sparse", async (page) => {
+inBoth("sliders, boxes and presets change the filter and the address", "?preset=sparse", async (page) => {
   await page.evaluate(() => (window.isSameDocument = true));
-  await page.press("#hashes-slider", "End");
+  await press(page, "#hashes-slider", "End");
   await shows(page, "svg", "20 keys in 1 KiB with k = 20");
-  assert.deepEqual(inAddress(page, "hashes"), ["20"]);
-  await page.press("#memory-slider", "End");
-  await page.press("#keys-slider", "Home");
+  assert.deepEqual(await inAddress(page, "hashes"), ["20"]);
+  await press(page, "#memory-slider", "End");
+  await press(page, "#keys-slider", "Home");
   await shows(page, "svg", "1 key in 8 MiB with k = 20");
-  await enter(page, "#keys", "2k");
+  await enter(page, "#keys", "2,000");
   await shows(page, "svg", "2,000 keys in 8 MiB");
-  await page.click("text=overfull");
+  await click(page, "[value=overfull]");
   await shows(page, "#findings", "24.7%");
-  assert.equal(await page.inputValue("#memory"), "1 KiB");
-  assert.equal(await page.inputValue("#hashes-slider"), "6");
-  await page.goBack();
+  assert.deepEqual([await value(page, "#memory"), await value(page, "#hashes-slider")], ["1 KiB", "6"]);
+  await goBack(page);
   await shows(page, "svg", "2,000 keys in 8 MiB");
-  assert.equal(await page.inputValue("#hashes"), "20");
+  assert.equal(await value(page, "#hashes"), "20");
   assert.ok(await page.evaluate(() => window.isSameDocument));
 });
 
-inPage("an inserted key lights up, stays text and survives a reload", "?preset=sparse", async (page) => {
+inBoth("a shortcut acts on a value that was only typed, and keeps the focus", "", async (page) => {
+  await type(page, "#keys", "300000");
+  await click(page, "[value='0.1%']", { delay: 300 });
+  await shows(page, "svg", "300,000 keys in 527 KiB");
+  assert.deepEqual([await focused(page), await texts(page, "[name=fpr][aria-current]")], ["0.1%", ["for 0.1%"]]);
+});
+
+inBoth("a key that is inserted and queried at once is found, however long the work", SLOW, async (page) => {
+  await page.evaluate(() => {
+    for (const id of ["insert", "trace"]) {
+      const box = document.getElementById(id);
+      box.value = "cat";
+      box.nextSibling.click();
+    }
+  });
+  await shows(page, "#traced", "cat");
+  await settled(page);
+  assert.match(String(await texts(page, "#verdict")), /possibly present.*indeed inserted/);
+  assert.deepEqual(await inAddress(page, "added"), ["cat"]);
+});
+
+inBoth("the controls work during long work", "?preset=sparse", async (page) => {
+  await page.evaluate((slow) => {
+    for (const [id, text] of new URLSearchParams(slow)) {
+      const box = Object.assign(document.getElementById(id), { value: text });
+      box.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+    document.getElementById("enter").click();
+  }, SLOW + "&probes=5M");
+  await enter(page, "#probes", "1k");
+  await click(page, "[value=overfull]");
+  await shows(page, "#findings", "24.7%");
+  await shows(page, "#findings", "of 1,000 absent");
+});
+
+inBoth("Back returns to a bookmark after a slider has moved", "?memory=2KiB&hashes=5&keys=30", async (page) => {
+  await press(page, "#hashes-slider", "ArrowRight");
+  await page.keyboard.press("ArrowRight");
+  await shows(page, "svg", "30 keys in 2 KiB with k = 7");
+  assert.equal(await page.$eval("#hashes-slider", (slider) => slider.getAttribute("aria-valuetext")), "7");
+  await goBack(page);
+  await shows(page, "svg", "30 keys in 2 KiB with k = 5");
+  assert.equal(await page.$eval("#memory-slider", (slider) => slider.getAttribute("aria-valuetext").replace(" ", "")), "2KiB");
+});
+
+inBoth("an inserted key lights up, stays text and survives a reload", "?preset=sparse", async (page) => {
   const key = `</text><img src=x onerror="alert(1)"> & é`;
   await enter(page, "#trace", key);
   await shows(page, "#verdict", "certainly absent");
-  const zeros = await page.locator(".bit:not(.set)").count();
+  const zeros = await count(page, ".bit:not(.set)");
   await enter(page, "#insert", key);
   await shows(page, "#verdict", "possibly present");
-  assert.equal(await page.locator(".bit.set").count(), 5);
-  assert.equal(await page.locator(".bit.new").count(), zeros);
-  assert.deepEqual(inAddress(page, "added"), [key]);
+  assert.deepEqual([await count(page, ".bit.set"), await count(page, ".bit.new")], [5, zeros]);
+  assert.deepEqual(await inAddress(page, "added"), [key]);
   await enter(page, "#hashes", "3");
   await shows(page, "svg", "21 keys in 1 KiB with k = 3");
   await page.reload();
-  await shows(page, "#verdict", "indeed inserted");
-  assert.equal(await page.textContent("#traced"), key);
-  assert.equal(await page.locator("img").count(), 0);
-  await page.click("#own >> text=clear");
+  await shows(page, "svg", "21 keys in 1 KiB with k = 3");
+  assert.deepEqual([await texts(page, "#traced"), await count(page, "img")], [[key], 0]);
+  await click(page, "[name=clear]");
   await shows(page, "#verdict", "certainly absent");
 });
 
-inPage("a false positive can be traced, and a bit moves the zoom", "?memory=16KiB&keys=20k", async (page) => {
-  await page.click(".chip >> text=a false positive");
+inBoth("a false positive can be traced, and a click moves the zoom", "?memory=16KiB&keys=20k", async (page) => {
+  await click(page, "[value=false-positive]");
   await shows(page, "#verdict", "a false positive");
-  const bit = page.locator(".bit:not(.zoomed)").first();
-  const position = Number((await bit.locator("small").textContent()).replace(/\D/g, ""));
-  await bit.click();
+  const position = await value(page, ".bit:not(.zoomed)");
+  await click(page, ".bit:not(.zoomed)");
   await shows(page, "svg", `Zoom on bits ${(position - (position % 8192)).toLocaleString("en")} to`);
+  const { width, height } = await page.$eval(".wide [data-cell]", (grid) => grid.getBoundingClientRect().toJSON());
+  for (const [x, y, span] of [[3, 3, "0 to 8,191"], [width - 3, height - 3, "122,880 to 131,071"]]) {
+    await click(page, ".wide [data-cell]", { offset: { x, y } });
+    await shows(page, "svg", `Zoom on bits ${span}`);
+  }
 });
 
-inPage("a bad value shows its message until it is put right", "?preset=sparse", async (page) => {
+inBoth("a bad value shows its range and an example until it is put right", "?preset=sparse", async (page) => {
   await enter(page, "#keys", "20000");
   await shows(page, "#message", "would answer yes to nearly everything");
-  await enter(page, "#keys", "<b>lots");
-  await shows(page, "#message", '"<b>lots" is not a whole number');
-  assert.equal(await page.locator("#findings.stale .card").count(), 5);
   await enter(page, "#keys", "500");
-  await shows(page, "svg", "500 keys in 1 KiB");
-  assert.equal(await page.locator("#message p, .stale").count(), 0);
+  await enter(page, "#hashes", "<b>abc");
+  await shows(page, "#message", 'Hashes: "<b>abc" is not a whole number from 1 to 64; write it like 7.');
+  assert.equal(await count(page, "#findings.stale .card"), 5);
+  await enter(page, "#hashes", "7");
+  await shows(page, "svg", "500 keys in 1 KiB with k = 7");
+  assert.equal(await count(page, "#message p, .stale"), 0);
 });
 
-inPage("the checks run again on fresh probes", "?preset=overfull", async (page) => {
-  const figures = await page.textContent("#checks");
-  await page.click("#rerun");
+inBoth("the checks run again on fresh probes", "?preset=overfull", async (page) => {
+  const figures = await texts(page, "#checks");
+  await click(page, "#rerun");
   await shows(page, "#run", "Run 2");
-  assert.notEqual(await page.textContent("#checks"), figures);
-  await shows(page, "#tally", "17 of 17");
+  assert.notDeepEqual(await texts(page, "#checks"), figures);
+  assert.deepEqual([await texts(page, "#tally"), await focused(page)], [["17 of 17 self-checks pass."], "next"]);
 });
 
-inPage("it works on a narrow screen without scripts", "?preset=sparse", async (page) => {
+inBoth("on a phone the charts are whole and an error is in view", "?preset=sparse", async (page) => {
+  assert.ok(await fitsItsWidth(page));
+  await enter(page, "#insert", "a".repeat(501));
+  await shows(page, "#message", "500 bytes");
+  const { top, bottom } = await page.$eval("#message p", (note) => note.getBoundingClientRect().toJSON());
+  assert.ok(top >= 0 && bottom <= PHONE.height && (await page.evaluate(() => scrollY)) > 0);
+}, { viewport: PHONE });
+
+inPage("served: figures are marked as stale once the server has stopped", served("?preset=sparse"), async (page) => {
+  server.kill();
+  await once(server, "exit");
+  await press(page, "#hashes-slider", "End");
+  await shows(page, "#message", "does not answer");
+  assert.equal(await count(page, ".result.stale"), 2);
+});
+
+inPage("served: it works without scripts", served("?preset=sparse"), async (page) => {
   await enter(page, "#hashes", "4");
   await shows(page, "svg", "k = 4.");
   await enter(page, "#insert", "a".repeat(300));
   await shows(page, "svg", "21 keys");
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 380);
-}, { javaScriptEnabled: false, viewport: { width: 380, height: 800 } });
+  await type(page, "#keys", "99");
+  await click(page, "[value='1%']");
+  await shows(page, "svg", "100 keys in 1,024 bits");
+  assert.ok(await fitsItsWidth(page));
+}, { hasScripts: false, viewport: PHONE });

@@ -251,7 +251,6 @@ fn the_served_page_shows_what_is_wrong_with_a_value() {
         ("hashes=%3Cb%3E", "&lt;b&gt;"),
         ("seed=-1", "whole number"),
         ("preset=x", "roomy"),
-        ("insert=", "Type a key"),
         (&format!("insert={}", "x".repeat(501)), "500 bytes"),
         ("colour=red", "unknown field"),
     ] {

@@ -108,6 +108,25 @@ fn the_users_own_pages_are_never_replaced() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_half_way_through_a_file_changes_nothing() {
+    let dir = folder_with(FORMAT_1);
+    report(dir.path(), &["results.json"]).success();
+    let other = edited(|results| results["machine"]["cpu"] = "Another".into());
+    fs::write(dir.path().join("results.json"), other).unwrap();
+    let before = files(dir.path());
+    // The limit is 50 to 100 kB, by the shell: over the first charts, and under the page.
+    let script = "trap '' XFSZ; ulimit -f 100; exec \"$0\" report results.json";
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", script, env!("CARGO_BIN_EXE_filterlab")]);
+    let output = shell.current_dir(&dir).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("too large"));
+    assert!(output.status.code() == Some(1) && files(dir.path()) == before);
+    report(dir.path(), &["results.json"]).success();
+    assert!(files(dir.path()) != before);
+}
+
 #[test]
 fn another_runs_results_are_not_replaced_unasked() {
     let dir = folder_with(FORMAT_1);

@@ -3,8 +3,10 @@
 use crate::exit::{self, UsageError};
 use anyhow::{Context, anyhow, ensure};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use filterlab_charts::folder::PAGE_FILE;
-use filterlab_lab::{Experiment, Limits, PRESETS, Preset, Protocol, Server, Study, Summary, Wish};
+use filterlab_charts::folder::{self, PAGE_FILE};
+use filterlab_lab::{
+    Experiment, Limits, PRESETS, Preset, Protocol, Request, Server, Study, Summary,
+};
 use filterlab_records::{ByteSize, Count, Rate};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use std::io::{self, Write};
@@ -35,8 +37,8 @@ pub struct Args {
     #[arg(long, value_name = "M")]
     bits: Option<Count>,
     /// Bits that each key sets, k, from 1 to 64 [default: 7]
-    #[arg(long, value_name = "K")]
-    hashes: Option<Count>,
+    #[arg(long, value_name = "K", value_parser = filterlab_lab::parse_hashes)]
+    hashes: Option<u64>,
     /// A target false-positive rate: solves for whichever of m, k and n is not given
     #[arg(long, value_name = "P")]
     fpr: Option<Rate>,
@@ -72,11 +74,11 @@ fn presets() -> impl TypedValueParser<Value = Preset> {
 }
 
 impl Args {
-    fn wish(&self) -> Wish {
+    fn request(&self) -> Request {
         let number = |count: Option<Count>| count.map(|count| count.0);
-        Wish {
+        Request {
             bits: number(self.bits).or(self.memory.map(|size| 8 * size.0)),
-            hashes: number(self.hashes),
+            hashes: self.hashes,
             keys: number(self.keys),
             target: self.fpr.map(|rate| rate.0),
             preset: self.preset.unwrap_or_default(),
@@ -85,11 +87,11 @@ impl Args {
 
     fn protocol(&self) -> Result<Protocol, filterlab_lab::Error> {
         let limits = match (self.serve, &self.out) {
-            (true, _) => Limits::SERVER,
+            (true, _) => Limits::INTERACTIVE,
             (_, Some(_)) => Limits::FOLDER,
             _ => Limits::TERMINAL,
         };
-        let mut protocol = Protocol::new(self.wish().solve(limits)?);
+        let mut protocol = Protocol::new(self.request().solve(limits)?);
         protocol.probes = limits.probes(self.probes.map(|count| count.0))?;
         protocol.seed = self.seed;
         protocol.trace = self.trace.clone();
@@ -97,7 +99,7 @@ impl Args {
     }
 
     fn print(&self, summary: &Summary) -> anyhow::Result<()> {
-        let text = match self.wish().unknown().zip(self.fpr) {
+        let text = match self.request().unknown().zip(self.fpr) {
             _ if self.json => serde_json::to_string_pretty(summary)? + "\n",
             Some((unknown, target)) => {
                 format!("Solved for {unknown} at a rate of {target} or less.\n{summary}")
@@ -117,9 +119,14 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     let Some(dir) = &args.out else {
         return args.print(&Summary::new(&measure(protocol)?, &[]));
     };
-    Study::check_folder(dir)?;
+    let names = Study::FIGURE_FILES.into_iter().chain([PAGE_FILE]);
+    folder::check(dir, names.clone())?;
     let study = Study::of(measure(protocol)?)?;
-    study.write(dir)?;
+    let (svgs, page) = study.figures();
+    folder::write(
+        dir,
+        &Vec::from_iter(names.zip(svgs.into_iter().chain([page]))),
+    )?;
     args.print(&Summary::new(study.experiment(), study.checks()))?;
     exit::note(format_args!("Wrote {}", dir.join(PAGE_FILE).display()));
     ensure!(

@@ -63,7 +63,7 @@ impl Area {
             && other.bottom <= self.bottom
     }
 
-    fn corners(self) -> Vec<Xy> {
+    pub(crate) fn corners(self) -> Vec<Xy> {
         vec![
             (self.left, self.top),
             (self.right, self.top),
@@ -80,6 +80,7 @@ pub(crate) enum Shape {
     Text(Xy, String, Font),
     /// The tooltip of the shapes from here on, or its end.
     Tip(Option<String>),
+    Target(Area, Vec<(&'static str, u64)>),
 }
 
 /// A drawing whose size need not be known until it is finished. Later shapes cover earlier ones.
@@ -129,6 +130,11 @@ impl Canvas {
         self.shapes.push(Shape::Tip(Some(text.into())));
         draw(self);
         self.shapes.push(Shape::Tip(None));
+    }
+
+    /// An unseen rectangle that takes clicks, with `data-` attributes for a script.
+    pub fn target(&mut self, area: Area, data: impl Into<Vec<(&'static str, u64)>>) {
+        self.shapes.push(Shape::Target(area, data.into()));
     }
 
     /// A series' marker.

@@ -286,7 +286,7 @@ impl Panel for Plot {
 
 /// The nearest place level with `spot` where a marker hides no other.
 fn free_spot((x, y): Xy, taken: &[Area], scale: f64, frame: Area) -> Xy {
-    let offsets = (0..60).map(|step: i32| f64::from((step + 1) / 2 * (1 - step % 2 * 2)) * 3.0);
+    let offsets = (0..60).map(|step: i32| f64::from((step + 1) / 2 * (step % 2 * 2 - 1)) * 3.0);
     let is_free = |&spot: &Xy| {
         let own = Area::around(spot, 6.0 * scale, 6.0 * scale);
         (frame.left - 4.0..frame.right + 10.0).contains(&spot.0)

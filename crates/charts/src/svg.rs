@@ -67,6 +67,14 @@ pub(crate) fn document(shapes: &[Shape], title: &str, (width, height): Xy) -> St
             }
             Shape::Tip(Some(text)) => format!("<g><title>{}</title>", escaped(text)),
             Shape::Tip(None) => "</g>".into(),
+            Shape::Target(area, data) => format!(
+                r#"<path d="{}Z" pointer-events="all"{}/>"#,
+                path(&area.corners()),
+                String::from_iter(
+                    data.iter()
+                        .map(|(name, value)| format!(r#" data-{name}="{value}""#))
+                )
+            ),
         };
         body += &element;
         if matches!(shape, Shape::Text(..) | Shape::Tip(None)) {

@@ -60,6 +60,10 @@ pub(crate) fn reduce(bits: u64, range: u64) -> u64 {
 /// [`reduce`], and the uniform bits that it leaves unused.
 #[inline(always)]
 pub(crate) fn split(bits: u64, range: u64) -> (u64, u64) {
+    // On 32-bit targets a 128-bit product is a call to a slow routine.
+    if cfg!(target_pointer_width = "32") && range >> 32 == 0 {
+        return (reduce_in::<true>(bits, range), bits.wrapping_mul(range));
+    }
     let product = u128::from(bits) * u128::from(range);
     ((product >> 64) as u64, product as u64)
 }

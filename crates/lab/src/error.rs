@@ -3,7 +3,7 @@
 use crate::Setting;
 use crate::setting::keys_in_words;
 use crate::theory::{best_setting, size_in_words};
-use filterlab_records::{Count, QuantityError, Rate};
+use filterlab_records::{Count, Rate};
 
 /// Why an experiment cannot be run.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -45,9 +45,18 @@ pub enum Error {
     /// No preset has this name.
     #[error("no preset is called {0:?}; choose from {names}", names = crate::Preset::names())]
     UnknownPreset(String),
-    /// A field of the page cannot be read.
-    #[error("{0}: {1}")]
-    Unreadable(&'static str, QuantityError),
+    /// A value cannot be read.
+    #[error("{name}: {text:?} is not {wanted}; write it like {example}")]
+    Unreadable {
+        /// Its field.
+        name: &'static str,
+        /// What was typed.
+        text: String,
+        /// What the field takes.
+        wanted: String,
+        /// A value that works.
+        example: &'static str,
+    },
     /// Something typed into the page cannot be used.
     #[error("{0}")]
     Unusable(String),

@@ -8,7 +8,7 @@ use filterlab_records::Proportion;
 use std::ops::Range;
 
 /// Members hashed at a time.
-const STRETCH: u64 = 1 << 20;
+const AT_ONCE: u64 = 1 << 20;
 
 /// All that decides an experiment's result.
 #[derive(Clone, Debug, PartialEq)]
@@ -72,8 +72,8 @@ impl Experiment {
         let traced = protocol.trace.as_ref().map(|key| corpus.seed.hash(key));
         let mut new_keys: Vec<&String> = protocol.added.iter().collect();
         let (mut running_count, mut is_inserted) = (0, false);
-        for start in (0..setting.keys()).step_by(STRETCH as usize) {
-            let hashes = corpus.member_hashes(start..setting.keys().min(start + STRETCH));
+        for start in (0..setting.keys()).step_by(AT_ONCE as usize) {
+            let hashes = corpus.member_hashes(start..setting.keys().min(start + AT_ONCE));
             for &hash in &hashes {
                 running_count += u64::from(filter.set_bits(hash));
             }

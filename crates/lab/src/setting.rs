@@ -107,8 +107,8 @@ pub struct Limits {
     remedy: &'static str,
     pub(crate) bits: u64,
     pub(crate) keys: u64,
-    probes: u64,
-    usual_probes: u64,
+    pub(crate) probes: u64,
+    pub(crate) usual_probes: u64,
     /// Probes for each point of a chart.
     pub(crate) chart_probes: u64,
 }
@@ -128,7 +128,7 @@ impl Limits {
     /// For a page in a folder, which builds about forty filters.
     pub const FOLDER: Self = Self {
         place: "a page",
-        remedy: "; one experiment without --out or --serve can be larger",
+        remedy: "; `filterlab lab` without --out or --serve takes more",
         bits: 64 * MIB,
         keys: 10_000_000,
         chart_probes: 1_000_000,
@@ -136,7 +136,7 @@ impl Limits {
     };
 
     /// For one request to the interactive page.
-    pub const SERVER: Self = Self {
+    pub const INTERACTIVE: Self = Self {
         place: "the interactive page",
         bits: 8 * MIB,
         keys: 500_000,

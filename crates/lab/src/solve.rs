@@ -7,7 +7,7 @@ use filterlab_filters::{Demand, least};
 /// What was asked for. With a target, what is missing is solved for; without one, it is the
 /// preset's.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Wish {
+pub struct Request {
     /// m.
     pub bits: Option<u64>,
     /// k.
@@ -20,7 +20,7 @@ pub struct Wish {
     pub preset: Preset,
 }
 
-impl Wish {
+impl Request {
     /// The setting: for a target, the least m, the least k or the most n that meets it.
     pub fn solve(self, limits: Limits) -> Result<Setting, Error> {
         let preset = self.preset.setting();
@@ -88,14 +88,14 @@ mod tests {
     use super::*;
 
     fn solve(bits: Option<u64>, hashes: Option<u64>, keys: Option<u64>) -> Result<Setting, Error> {
-        let wish = Wish {
+        let request = Request {
             bits,
             hashes,
             keys,
             target: Some(0.01),
             preset: Preset::default(),
         };
-        wish.solve(Limits::TERMINAL)
+        request.solve(Limits::TERMINAL)
     }
 
     #[test]

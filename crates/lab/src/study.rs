@@ -6,8 +6,7 @@ use crate::sweeps::{Sample, Sweeps};
 use crate::theory::{best_setting, sizes_by_target};
 use crate::trace::Trace;
 use crate::{Error, Experiment, Limits, Setting, charts, page};
-use filterlab_charts::folder::{self, FolderError, PAGE_FILE};
-use std::path::Path;
+use filterlab_charts::Figure;
 
 /// An experiment, its sweeps, its pictures and its self-checks.
 pub struct Study {
@@ -70,21 +69,16 @@ impl Study {
         &self.checks
     }
 
-    /// Checks, before a long run, that [`write`](Self::write) could use `dir`.
-    pub fn check_folder(dir: &Path) -> Result<(), FolderError> {
-        folder::check(dir, charts::FILES.into_iter().chain([PAGE_FILE]))
-    }
+    /// The names of the SVGs of [`figures`](Self::figures).
+    pub const FIGURE_FILES: [&str; 4] = charts::FILES;
 
-    /// Writes the SVGs and the offline page into `dir`, in place of any earlier output.
-    pub fn write(&self, dir: &Path) -> Result<(), FolderError> {
+    /// The SVGs, and the page that holds them all and has nothing to operate.
+    pub fn figures(&self) -> ([String; 4], String) {
         let figures = charts::figures(self);
-        let page = (PAGE_FILE, page::offline(self, &figures));
-        let files: Vec<_> = charts::FILES
-            .into_iter()
-            .zip(figures.map(|figure| figure.svg()))
-            .chain([page])
-            .collect();
-        folder::write(dir, &files)
+        (
+            figures.each_ref().map(Figure::svg),
+            page::offline(self, &figures),
+        )
     }
 }
 
@@ -95,7 +89,7 @@ impl Study {
         let protocol = crate::Protocol {
             probes: 20_000,
             seed,
-            ..crate::Protocol::new(Limits::SERVER.admit(bits, hashes, keys).unwrap())
+            ..crate::Protocol::new(Limits::INTERACTIVE.admit(bits, hashes, keys).unwrap())
         };
         Self::of(Experiment::run(protocol, |_| ()).unwrap()).unwrap()
     }

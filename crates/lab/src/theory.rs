@@ -9,7 +9,7 @@ use std::f64::consts::LN_2;
 pub const MOST_HASHES: u32 = 64;
 
 /// The rows of the look-up table.
-const TARGETS: [f64; 9] = [0.1, 0.05, 0.01, 0.001, 1e-4, 1e-5, 1e-6, 1e-7, 1e-9];
+pub const TARGETS: [f64; 9] = [0.1, 0.05, 0.01, 0.001, 1e-4, 1e-5, 1e-6, 1e-7, 1e-9];
 
 /// These bits and keys with the k that gives the lowest rate.
 pub fn best_setting(bits: u64, keys: u64) -> Setting {

@@ -9,11 +9,9 @@ use std::fmt;
 
 /// Times within this ratio of each other are a tie.
 pub const TIE: f64 = 1.1;
-/// A tie's interval must rule out a gap of this ratio.
-const WIDEST_TIE: f64 = 1.2;
-/// A gap's interval must stay this far from equality. Two copies of one table differ by about as
-/// much, with where they lie in memory.
-const LEAST_GAP: f64 = 1.05;
+/// How far a verdict's interval may reach across that line. With none, a precise 1.10x would be
+/// too noisy to tell.
+const SLACK: f64 = 1.03;
 
 /// Student's t at 97.5% for two to five rounds, which are too few for order statistics.
 const STUDENT: [f64; 4] = [12.71, 4.303, 3.182, 2.776];
@@ -89,11 +87,12 @@ impl Comparison {
     /// What it shows.
     pub fn outcome(self) -> Outcome {
         let Self { ratio, low, high } = self;
-        if ratio > TIE && low > LEAST_GAP {
+        let (least_gap, widest_tie) = (TIE / SLACK, TIE * SLACK);
+        if ratio > TIE && low > least_gap {
             Outcome::Faster
-        } else if ratio < 1.0 / TIE && high < 1.0 / LEAST_GAP {
+        } else if ratio < 1.0 / TIE && high < 1.0 / least_gap {
             Outcome::Slower
-        } else if (1.0 / TIE..=TIE).contains(&ratio) && low > 1.0 / WIDEST_TIE && high < WIDEST_TIE
+        } else if (1.0 / TIE..=TIE).contains(&ratio) && low > 1.0 / widest_tie && high < widest_tie
         {
             Outcome::Tie
         } else {

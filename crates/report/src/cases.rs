@@ -90,7 +90,7 @@ impl<'a> Case<'a> {
             (Standing::Tied, _) => "tie".into(),
             (Standing::Undecided, _) => "too noisy to tell".into(),
             (_, Goal::QueryTime) => "slower for its memory".into(),
-            _ if one.by_time => format!("takes {} as long", one.winner_speed),
+            _ if one.by_time => format!("{:.2}x the time", one.winner_speed.ratio),
             (_, Goal::Accuracy) => "a higher rate".into(),
             (_, Goal::Balanced)
                 if self.scenario.changes.only_gains() && one.candidate.row.profile.can_refuse() =>

@@ -279,11 +279,11 @@ pub fn contenders(run: &Run) -> Option<Table> {
         &run.profiles,
         [
             column("Filter", |profile: &Profile| Some(profile.name.clone())),
-            column("Changes", can),
-            column("Overfilled", overfilled),
             column("What it is", |profile: &Profile| {
                 Some(profile.about.clone()).filter(|about| !about.is_empty())
             }),
+            column("Changes", can),
+            column("When overfilled", overfilled),
         ],
     )
 }

@@ -136,6 +136,7 @@ impl Panel for Whole {
             let cell = (position / overview.cell_bits) as usize;
             mark(canvas, grid.cell(cell), is_set);
         }
+        grid.take_clicks(canvas, overview.cell_bits);
     }
 }
 

@@ -70,6 +70,14 @@ impl Grid {
         }
     }
 
+    /// Lets a script work out which bit was clicked, if each cell has so many `bits`.
+    pub fn take_clicks(self, canvas: &mut Canvas, bits: u64) {
+        canvas.target(
+            self.around(0..self.cells),
+            [("columns", self.cells.min(COLUMNS) as u64), ("cell", bits)],
+        );
+    }
+
     /// Draws the gaps between the cells.
     pub fn divide(self, canvas: &mut Canvas) {
         let all = self.around(0..self.cells);

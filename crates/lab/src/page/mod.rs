@@ -21,7 +21,7 @@ pub fn offline(study: &Study, figures: &[filterlab_charts::Figure; 4]) -> String
         h2 { (setting) }
         (sections::findings(study))
         (sections::bits_heading())
-        (sections::trace(study, |_| None))
+        (sections::trace(study, false))
         (sections::pictures(study, figures))
         (sections::checks(study, html! {}))
         p.muted { "To change m, k and n and try your own keys, run " code { (command) } }

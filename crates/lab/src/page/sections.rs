@@ -31,8 +31,8 @@ pub fn bits_heading() -> Markup {
     }
 }
 
-/// The traced key's bits. Each is a link if `zoom_link` gives an address for its position.
-pub fn trace(study: &Study, zoom_link: impl Fn(u64) -> Option<String>) -> Markup {
+/// The traced key's bits. On the interactive page each is a button that moves the zoom.
+pub fn trace(study: &Study, is_interactive: bool) -> Markup {
     let trace = &study.trace;
     html! {
         div.card.trace {
@@ -41,7 +41,7 @@ pub fn trace(study: &Study, zoom_link: impl Fn(u64) -> Option<String>) -> Markup
                 @for (position, is_set) in trace.steps() {
                     @let is_new = trace.turned_on.contains(&position);
                     @let is_zoomed = study.zoom.span().contains(&position);
-                    a.bit.set[is_set].new[is_new].zoomed[is_zoomed] href=[zoom_link(position)] {
+                    button.bit.set[is_set].new[is_new].zoomed[is_zoomed] name="zoom" value=(position) disabled[!is_interactive] {
                         b { @if is_new { "0 → " } (u8::from(is_set)) }
                         small { "bit " (Count(position)) }
                     }

@@ -18,7 +18,7 @@ pub fn contender() -> Contender {
     Contender::new::<Fastbloom>(profile)
 }
 
-struct Fastbloom(BloomFilter);
+pub(super) struct Fastbloom(pub BloomFilter);
 
 fn empty(shape: BloomShape) -> BloomFilter {
     BloomFilter::with_num_bits(shape.bits() as usize)

@@ -1,5 +1,6 @@
 //! `fastbloom`'s filter for threads, with the same m and k as our `bloom`.
 
+use super::fastbloom::Fastbloom;
 use super::{HASH_RECIPE, rival};
 use crate::{Contender, Key, Keys, Subject};
 use fastbloom::AtomicBloomFilter;
@@ -33,12 +34,11 @@ impl Subject for AtomicBloomFilter {
         Bloom::plan(demand)
     }
 
-    fn build(plan: &Plan<BloomShape>, _: Seed, keys: Keys) -> Result<Self, String> {
-        let mut filter = Self::with_num_bits(plan.shape.bits() as usize)
-            .seed(&0)
-            .hashes(plan.shape.hashes());
-        filter.insert_batch(keys);
-        Ok(filter)
+    /// Filling the plain filter and copying its words is several times as fast as atomic inserts.
+    fn build(plan: &Plan<BloomShape>, seed: Seed, keys: Keys) -> Result<Self, String> {
+        let Fastbloom(plain) = Fastbloom::build(plan, seed, keys)?;
+        let words = Self::from_vec(plain.iter().collect());
+        Ok(words.seed(&0).hashes(plan.shape.hashes()))
     }
 
     fn bytes(&self) -> u64 {
@@ -59,8 +59,9 @@ impl Subject for AtomicBloomFilter {
     fn recipe(plan: &Plan<BloomShape>) -> Option<String> {
         let (bits, hashes) = (plan.shape.bits(), plan.shape.hashes());
         Some(format!(
-            "{HASH_RECIPE}\nlet filter = fastbloom::AtomicBloomFilter::with_num_bits({bits}).hashes({hashes});\n\
-             for key in &keys {{ filter.insert_hash(hash(key)); }}\nlet maybe = filter.contains_hash(hash(keys[0]));"
+            "{HASH_RECIPE}\nlet mut plain = fastbloom::BloomFilter::with_num_bits({bits}).hashes({hashes});\n\
+             for key in &keys {{ plain.insert_hash(hash(key)); }}\n\
+             let filter = fastbloom::AtomicBloomFilter::from_vec(plain.iter().collect()).hashes({hashes});\nlet maybe = filter.contains_hash(hash(keys[0]));"
         ))
     }
 }

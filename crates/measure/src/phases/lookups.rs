@@ -7,7 +7,7 @@ use crate::probes::Window;
 use crate::scheduler::{Schedule, Turns};
 use crate::{Call, Failure, Instance, Lookup, Mix, Probes};
 use filterlab_records::Operation::{self, *};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::hint::black_box;
 
 /// Lookups in a timed pass on one thread. Threads take longer ones, since they start apart.
@@ -17,6 +17,11 @@ const THREADED_PASS: usize = 4 * PASS;
 const WINDOWS: usize = 16;
 /// A warm-up of this many lookups replaces whatever the last-level cache held.
 const LONGEST_WARM_UP: u64 = 1 << 20;
+/// Up to this many keys, a table is built anew for each round. Where it lies in memory sways its
+/// times by a tenth, which the rounds must show as noise and not as a steady gap.
+const MOST_KEYS_REBUILT: u64 = 200_000;
+/// Earlier tables are kept for this many rounds, or the new one would take the old one's place.
+const ROUNDS_KEPT: usize = 4;
 
 const PASSES: [(Operation, Mix, Lookup); 11] = [
     (Hit, Mix::Hit, Lookup::hashed(Call::Loop)),
@@ -118,7 +123,17 @@ pub(super) fn run(
         least: if job.is_hurried { 7 } else { 9 },
         ..schedule
     };
+    let is_rebuilt = !job.is_hurried && job.scenario.total_keys() <= MOST_KEYS_REBUILT;
+    let (mut earlier, most_kept) = (VecDeque::new(), ROUNDS_KEPT * entries.len());
     schedule.run(entries, progress, |entry, rounds, round| {
+        if is_rebuilt && round > 0 {
+            let filters = job.scenario.filters.0 as usize;
+            let fresh = entry
+                .offer
+                .build_many(setup.seed, context.members, filters)?;
+            earlier.push_front(entry.instance.replace(fresh));
+            earlier.truncate(most_kept);
+        }
         let Some(instance) = entry.instance.as_deref() else {
             return Ok(());
         };

@@ -142,8 +142,9 @@ assert!(maybe);
 }
 {
 let hash = |key: &str| xxhash_rust::xxh3::xxh3_64(key.as_bytes());
-let filter = fastbloom::AtomicBloomFilter::with_num_bits(9600).hashes(7);
-for key in &keys { filter.insert_hash(hash(key)); }
+let mut plain = fastbloom::BloomFilter::with_num_bits(9600).hashes(7);
+for key in &keys { plain.insert_hash(hash(key)); }
+let filter = fastbloom::AtomicBloomFilter::from_vec(plain.iter().collect()).hashes(7);
 let maybe = filter.contains_hash(hash(keys[0]));
 assert!(maybe);
 }

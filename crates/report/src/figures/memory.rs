@@ -91,7 +91,7 @@ pub fn by_keys(run: &Run) -> Option<Figure> {
         ),
     };
     let about = format!(
-        "The target is {}. Lines are planned sizes, and marks are the built sizes of the tables below. A table that rounds up to a power of two makes a sawtooth.",
+        "The target is {}. Lines are planned sizes, and marks are the built sizes of the tables below. A table that rounds up to a power of two makes a sawtooth. Marks that would overlap are moved sideways.",
         Rate(target)
     );
     let (built, bound) = (

@@ -42,7 +42,7 @@ pub fn draw(run: &Run) -> Option<Figure> {
                 demand.size()
             ),
             _ => format!(
-                "At {}, each step buys a clearly faster lookup: {}.",
+                "At {}, more space gives clearly faster lookups in this order: {}.",
                 demand.size(),
                 names.join(", then ")
             ),
@@ -72,7 +72,7 @@ pub fn draw(run: &Run) -> Option<Figure> {
         );
     }
     let about = format!(
-        "The times are of {}, at a target of {}. Lower left is better. The line joins those that pay for their space.",
+        "The times are of {}, at a target of {}. Lower left is better. Each filter on the line is clearly faster than every smaller one on it.",
         phrase(run.lookup),
         Rate(run.headline()?.target)
     );

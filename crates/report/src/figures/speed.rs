@@ -237,7 +237,7 @@ pub fn by_keys(run: &Run) -> Option<Figure> {
         number(after)
     );
     let about = format!(
-        "The target is {}. Lower is better. Times rise as a table outgrows each cache, and both axes are logarithmic.",
+        "The target is {}. Lower is better. Times rise as a table outgrows each cache, and both axes are logarithmic. Marks that would overlap are moved sideways.",
         Rate(target)
     );
     let axes = [

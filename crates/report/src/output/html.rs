@@ -27,7 +27,10 @@ pub fn render(run: &Run, charts: &[Chart]) -> String {
         .chain(first.chunks(1).map(figures));
     let sections = sections.chain([
         ("Compare two", your_case::comparison(run)),
-        (CONTENDERS, tables::contenders(run).as_ref().map(table)),
+        (
+            CONTENDERS,
+            tables::contenders(run).map(|own| html! { div #contenders { (table(&own)) } }),
+        ),
     ]);
     let sections = sections.chain(rest.chunk_by(|a, b| a.section == b.section).map(figures));
     let sections = sections.chain([
@@ -88,7 +91,7 @@ fn against_crates(run: &Run) -> Option<Markup> {
         pairs::table(run, demand)
             .map(|own| html! { p.muted { (pairs::finding(run, demand)) } (table(&own)) })
     })?;
-    Some(html! { p { (pairs::LEGEND) } (folds) })
+    Some(html! { p { (pairs::LEGEND) } div #rivals { (folds) } })
 }
 
 fn all_figures(run: &Run) -> Option<Markup> {

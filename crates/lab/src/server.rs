@@ -1,10 +1,8 @@
-//! The interactive page, on this machine only. Its whole state is in its address.
+//! Serves the interactive page, to this machine only.
 
-mod form;
-mod view;
-
-use crate::Protocol;
-use form::Form;
+use crate::interactive::{self, Form};
+use crate::{Protocol, page};
+use maud::html;
 use std::io;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::{Mutex, PoisonError};
@@ -12,6 +10,7 @@ use std::thread;
 use tiny_http::{Header, Method, Request, Response};
 
 const SCRIPT_PATH: &str = "/lab.js";
+const ASK: &str = include_str!("interactive/ask_server.js");
 const HTML: &str = "text/html; charset=utf-8";
 const TEXT: &str = "text/plain; charset=utf-8";
 /// The browser is to load nothing from elsewhere, and run no script but ours.
@@ -83,13 +82,15 @@ impl Server {
             return refuse(405, "The lab takes only GET requests");
         }
         match request.url().split_once('?').unwrap_or((request.url(), "")) {
-            (SCRIPT_PATH, _) => (200, "text/javascript", include_str!("lab.js").to_owned()),
+            (SCRIPT_PATH, _) => (200, "text/javascript", [ASK, interactive::SCRIPT].concat()),
             ("/", query) => {
                 let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
-                let mut form = self.start.clone();
-                let study = form.read(query).and_then(|()| form.study());
-                let status = if study.is_ok() { 200 } else { 400 };
-                (status, HTML, view::page(&form, study.as_ref()))
+                let (body, is_used) = interactive::answer(&self.start, query);
+                (
+                    if is_used { 200 } else { 400 },
+                    HTML,
+                    page::shell(html! { (body) script src=(SCRIPT_PATH) {} }),
+                )
             }
             _ => refuse(404, "There is no such page"),
         }

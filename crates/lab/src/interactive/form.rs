@@ -1,16 +1,21 @@
 //! The page's state, as the text of its address.
 
+use super::field::{self, exact_count, exact_size};
+use crate::corpus::Corpus;
+use crate::theory::{best_setting, smallest};
 use crate::{Error, Experiment, Limits, Preset, Protocol, Setting, Study};
-use filterlab_records::{ByteSize, Count};
+use filterlab_records::{Count, Rate};
 
 /// These keep an address within what browsers take.
 const MOST_ADDED: usize = 50;
 const LONGEST_KEY: usize = 500;
 /// Reruns of the checks, after which the probes start over.
-pub const ROUNDS: u64 = 1000;
+const ROUNDS: u64 = 1000;
+/// Absent URLs that are searched for an example.
+const SEARCHED: u64 = 20_000;
 
 /// The fields hold what was typed, so that a bad value can be shown for correction.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Form {
     pub memory: String,
     pub hashes: String,
@@ -26,25 +31,27 @@ pub struct Form {
 
 impl Form {
     pub fn of(protocol: &Protocol) -> Self {
-        let form = Self {
+        Self {
+            memory: exact_size(protocol.setting.bits()),
+            hashes: protocol.setting.hashes().to_string(),
+            keys: exact_count(protocol.setting.keys()),
             probes: exact_count(protocol.probes),
             seed: protocol.seed.to_string(),
+            added: Vec::new(),
             trace: protocol.trace.clone(),
-            ..Self::default()
-        };
-        form.with(protocol.setting)
-    }
-
-    /// The same keys in another filter.
-    pub fn with(&self, setting: Setting) -> Self {
-        Self {
-            memory: exact_size(setting.bits()),
-            hashes: setting.hashes().to_string(),
-            keys: exact_count(setting.keys()),
             zoom: None,
             round: 0,
-            ..self.clone()
         }
+    }
+
+    /// Changes the filter, and keeps the rest.
+    fn adopt(&mut self, setting: Setting) {
+        Self {
+            memory: self.memory,
+            hashes: self.hashes,
+            keys: self.keys,
+            ..
+        } = Self::of(&Protocol::new(setting));
     }
 
     /// Takes in a query string. A field that is refused does not keep the others out.
@@ -67,19 +74,37 @@ impl Form {
         match name {
             "memory" => self.memory = value,
             "bits" => self.memory = format!("{value} bits"),
+            "hashes" if value == "best" => {
+                let best = best_setting(
+                    Limits::INTERACTIVE.bits(field::bits(&self.memory)?)?,
+                    self.all_keys()?,
+                );
+                self.hashes = best.hashes().to_string();
+            }
             "hashes" => self.hashes = value,
             "keys" => self.keys = value,
             "probes" => self.probes = value,
             "seed" => self.seed = value,
-            "preset" => *self = self.with(Preset::named(&value)?.setting()),
-            "zoom" => self.zoom = Some(count("Zoom", &value)?),
-            "round" => self.round = count("Round", &value)? % ROUNDS,
-            "insert" | "trace" if value.is_empty() => return unusable("type a key first".into()),
-            "trace" => self.trace = Some(value),
+            "preset" => self.adopt(Preset::named(&value)?.setting()),
+            "fpr" => {
+                let Rate(target) = value
+                    .parse()
+                    .or(Err(Error::Unusable("fpr is a rate, such as 1%".into())))?;
+                let sized = smallest(self.all_keys()?, target)?;
+                self.adopt(sized.with_keys(field::keys(&self.keys)?));
+            }
+            "zoom" => self.zoom = Some(field::whole("zoom", &value)?),
+            "round" if value == "next" => self.round = (self.round + 1) % ROUNDS,
+            "round" => self.round = field::whole("round", &value)? % ROUNDS,
+            // Without a script, the form sends its empty boxes too.
+            "insert" | "trace" if value.is_empty() => {}
+            "trace" => (self.trace, self.zoom) = (Some(value), None),
+            "example" => self.set("trace", self.example(&value)?)?,
             "insert" => {
                 self.set("added", value.clone())?;
-                self.trace = Some(value);
+                self.set("trace", value)?;
             }
+            "clear" => self.added.clear(),
             "added" if self.added.contains(&value) => {}
             "added" if self.added.len() < MOST_ADDED => self.added.push(value),
             "added" => {
@@ -90,7 +115,7 @@ impl Form {
             _ => {
                 return unusable(
                     "the address has an unknown field; use memory, bits, hashes, keys, probes, \
-                     seed, preset, added or trace"
+                     seed, preset, fpr, added or trace"
                         .into(),
                 );
             }
@@ -120,53 +145,67 @@ impl Form {
         format!("?{}", query.extend_pairs(self.fields()).finish())
     }
 
-    /// Runs what it asks for, within the server's limits.
-    pub fn study(&self) -> Result<Study, Error> {
-        let limits = Limits::SERVER;
-        let (hashes, keys) = (count("Hashes", &self.hashes)?, count("Keys", &self.keys)?);
-        let bad_seed = |_| Error::Unusable("the seed is a whole number, such as 0 or 42".into());
-        let protocol = Protocol {
-            setting: limits.admit(bits(&self.memory)?, hashes, keys)?,
-            probes: limits.probes(Some(count("Probes", &self.probes)?))?,
-            seed: self.seed.trim().parse().map_err(bad_seed)?,
+    /// The URLs and the user's own.
+    fn all_keys(&self) -> Result<u64, Error> {
+        Ok(Limits::INTERACTIVE.keys(field::keys(&self.keys)?)? + self.added.len() as u64)
+    }
+
+    /// A URL that is a `member`, `absent` or a `false-positive`.
+    fn example(&self, wanted: &str) -> Result<String, Error> {
+        let Experiment { corpus, filter, .. } = Experiment::run(
+            Protocol {
+                probes: 1,
+                ..self.protocol()?
+            },
+            |_| (),
+        )?;
+        let is_accepted = match wanted {
+            "member" => return Ok(corpus.member(0)),
+            other => other == "false-positive",
+        };
+        let mut absent = (0..SEARCHED).map(|at| corpus.absent(Corpus::SPARE + at));
+        absent
+            .find(|url| filter.contains(url) == is_accepted && !self.added.contains(url))
+            .ok_or_else(|| {
+                Error::Unusable(format!(
+                    "there is none among {} absent URLs; try less memory",
+                    Count(SEARCHED)
+                ))
+            })
+    }
+
+    fn protocol(&self) -> Result<Protocol, Error> {
+        let limits = Limits::INTERACTIVE;
+        Ok(Protocol {
+            setting: limits.admit(
+                field::bits(&self.memory)?,
+                field::hashes(&self.hashes)?,
+                field::keys(&self.keys)?,
+            )?,
+            probes: limits.probes(Some(field::probes(&self.probes)?))?,
+            seed: field::whole("seed", &self.seed)?,
             trace: self.trace.clone(),
             added: self.added.clone(),
             round: self.round,
-        };
-        Study::zoomed(Experiment::run(protocol, |_| ())?, limits, self.zoom)
+        })
+    }
+
+    pub fn study(&self) -> Result<Study, Error> {
+        Study::zoomed(
+            Experiment::run(self.protocol()?, |_| ())?,
+            Limits::INTERACTIVE,
+            self.zoom,
+        )
     }
 }
 
-pub fn count(field: &'static str, text: &str) -> Result<u64, Error> {
-    let count = text.parse::<Count>();
-    Ok(count.map_err(|cause| Error::Unreadable(field, cause))?.0)
-}
-
-/// `100k`, where that is exact.
-pub fn exact_count(count: u64) -> String {
-    let short = Count(count).short();
-    if short.parse() == Ok(Count(count)) {
-        short
-    } else {
-        count.to_string()
+impl Default for Form {
+    fn default() -> Self {
+        Self::of(&Protocol {
+            probes: Limits::INTERACTIVE.usual_probes,
+            ..Protocol::new(Preset::default().setting())
+        })
     }
-}
-
-/// The bits in `120KiB` or `8192 bits`.
-pub fn bits(text: &str) -> Result<u64, Error> {
-    if let Some(bits) = text.trim().strip_suffix("bits") {
-        return count("Memory", bits);
-    }
-    let size = text.parse::<ByteSize>();
-    Ok(8 * size.map_err(|cause| Error::Unreadable("Memory", cause))?.0)
-}
-
-/// Text that [`bits`] reads back exactly.
-pub fn exact_size(bits: u64) -> String {
-    let units = [("MiB", 8 << 20), ("KiB", 8 << 10), ("B", 8)].into_iter();
-    let mut whole = units.filter(|&(_, size)| bits.is_multiple_of(size));
-    let (unit, size) = whole.next().unwrap_or(("bits", 1));
-    format!("{} {unit}", bits / size)
 }
 
 #[cfg(test)]
@@ -185,9 +224,19 @@ mod tests {
         assert_eq!(outcome, Ok(()));
         assert_eq!(form.added, ["a&b= é", "x"]);
         assert_eq!(read(&form.address()[1..]), (form, Ok(())));
-        for size in [1, 8, 8193, 8192, 983_040, 8 << 22] {
-            assert_eq!(bits(&exact_size(size)), Ok(size));
-        }
+    }
+
+    #[test]
+    fn a_shortcut_acts_on_what_came_before_it() {
+        let (form, _) = read("keys=300000&fpr=0.1%25");
+        assert_eq!(
+            form.protocol().unwrap().setting.to_string(),
+            "300,000 keys in 527 KiB with k = 10"
+        );
+        assert_eq!(read("keys=2k&hashes=best").0.hashes, "3");
+        let (form, _) = read("keys=2k&insert=a&clear=&insert=b&example=false-positive");
+        let trace = form.study().unwrap().trace;
+        assert!(form.added == ["b"] && trace.possibly_present && !trace.inserted);
     }
 
     #[test]
