@@ -1,33 +1,19 @@
-//! The README's commands run as written. Its Rust samples are doctests of the `filterlab` crate.
+//! The README's commands run as typed. Its Rust samples are doctests of the `filterlab` crate.
 
-use crate::filterlab;
+use std::path::Path;
 
+#[cfg(unix)]
 #[test]
 fn the_readmes_commands_run_in_an_empty_folder() {
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(
-        folder.path().join("urls.txt"),
-        "https://example.com/a\nhttps://example.com/b\n",
-    )
-    .unwrap();
-    std::fs::write(
-        folder.path().join("new.txt"),
-        "https://example.com/b\nhttps://example.com/c\n",
-    )
-    .unwrap();
-    let lines = include_str!("../../README.md")
-        .lines()
-        .map(|line| line.split('#').next().unwrap().trim());
-    let commands: Vec<&str> = lines
-        .filter_map(|line| line.strip_prefix("filterlab "))
-        .filter(|rest| !rest.contains(','))
-        .collect();
-    assert!(commands.len() >= 6);
+    let binaries = Path::new(env!("CARGO_BIN_EXE_filterlab")).parent().unwrap();
+    let blocks = include_str!("../../README.md").split("```sh\n").skip(1);
+    let lines = blocks.flat_map(|block| block.lines().take_while(|&line| line != "```"));
+    let commands = Vec::from_iter(lines.filter(|line| !line.starts_with("cargo ")));
+    assert!(commands.len() >= 10);
     for command in commands {
-        filterlab()
-            .current_dir(&folder)
-            .args(command.split_whitespace())
-            .assert()
-            .success();
+        let mut shell = assert_cmd::Command::new("/bin/sh");
+        shell.current_dir(&folder).env("PATH", binaries);
+        shell.args(["-c", command]).assert().success();
     }
 }

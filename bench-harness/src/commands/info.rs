@@ -67,7 +67,10 @@ pub fn run(args: Args) -> anyhow::Result<()> {
     }
     let per_key = match info.keys {
         0 => String::new(),
-        keys => format!(", {:.2} bits a key", 8.0 * info.bytes as f64 / keys as f64),
+        keys => format!(
+            ", {:.2} bits per key",
+            8.0 * info.bytes as f64 / keys as f64
+        ),
     };
     let odds = one_in(info.expected_fpr).map_or(String::new(), |odds| format!(", or {odds}"));
     for (label, value) in [

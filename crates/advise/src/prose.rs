@@ -80,7 +80,7 @@ pub fn why(ranked: &[Ranked], scenario: &Scenario) -> String {
             let less = 100.0 * (1.0 - size(smallest) as f64 / size(winner) as f64);
             let name = smallest.candidate.row.label();
             format!(
-                "It is the fastest within {margin} of the smallest that never refuses a key; {name} is {less:.0}% smaller, but can refuse."
+                "Of those within {margin} of the smallest, it is the fastest that never refuses a key; {name} is {less:.0}% smaller, but can refuse."
             )
         }
         Goal::Balanced if rival.is_some() => {
@@ -201,7 +201,7 @@ impl Prose<'_> {
             "with hashing"
         };
         let mut text = format!(
-            "It holds {keys} in {size} ({bits:.2} bits a key), with {rate}. {lookup} takes {} {hashing}",
+            "It holds {keys} in {size} ({bits:.2} bits per key), with {rate}. {lookup} takes {} {hashing}",
             Nanos(winner.times.lookup.median)
         );
         if let Some(change) = &winner.times.change {

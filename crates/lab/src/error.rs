@@ -25,7 +25,7 @@ pub enum Error {
     /// The filter would say yes to nearly everything.
     #[error(
         "{} in {} bits with k = {} would answer yes to nearly everything ({} of absent \
-         keys). That is {} bits a key, and 10 to 16 are usual: {}",
+         keys). That is {} bits per key, and 10 to 16 are usual: {}",
         keys_in_words(.0.keys()), Count(.0.bits()), .0.hashes(), Rate(.0.fpr()),
         filterlab_records::number(.0.bits_per_key()), relief(*.0)
     )]

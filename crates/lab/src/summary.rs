@@ -137,7 +137,7 @@ impl<'a> Summary<'a> {
             MOST_HASHES => "; a filter takes no more",
             _ => "",
         };
-        format!("gives {lowest} at these {each} bits a key{cap}")
+        format!("gives {lowest} at these {each} bits per key{cap}")
     }
 }
 

@@ -83,6 +83,17 @@ pub(crate) fn give_all_the_same_pages() -> Option<bool> {
     })
 }
 
+/// Returns freed memory to the system. An exact set's small blocks would otherwise stay with the
+/// process, on top of the next group's tables.
+#[allow(unsafe_code)]
+pub(crate) fn release_freed() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it touches no block that is in use.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[allow(unsafe_code)]
 mod linux {
@@ -102,11 +113,13 @@ mod linux {
 
     pub fn settle_pages(can_advise: bool) -> bool {
         // Otherwise a freed table's pages, of either kind and already faulted in, go to the next.
-        // SAFETY: it only sets the size from which a block is mapped afresh.
+        // SAFETY: these only change where later blocks come from.
         #[cfg(target_env = "gnu")]
         unsafe {
             libc::mallopt(libc::M_MMAP_THRESHOLD, HUGE_PAGE as i32);
             libc::mallopt(libc::M_TRIM_THRESHOLD, 64 << 20);
+            // With an arena for each thread, what one frees of an exact set is of no use to the next.
+            libc::mallopt(libc::M_ARENA_MAX, 1);
         }
         let mode = std::fs::read_to_string("/sys/kernel/mm/transparent_hugepage/enabled");
         let is_offered = mode.is_ok_and(|mode| !mode.contains("[never]"));

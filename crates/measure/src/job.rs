@@ -30,6 +30,8 @@ pub struct Job<'a> {
     pub seconds: f64,
     /// Whether to make do with few rounds of builds, and to skip the checks that take every key.
     pub is_hurried: bool,
+    /// Whether an earlier job looked up every key in these filters, as one thread builds them.
+    pub was_checked: bool,
     /// A contender that is not built within this many seconds is left out.
     pub build_deadline: Option<f64>,
     /// Sampling of a false-positive rate stops at this many probes.
@@ -45,6 +47,7 @@ impl<'a> Job<'a> {
             operations,
             seconds: 0.0,
             is_hurried: false,
+            was_checked: false,
             build_deadline: None,
             max_probes: 0,
         }

@@ -128,6 +128,7 @@ impl Setup<'_> {
                     .copied()
                     .zip(setup.side_by_side(&job, &of(&group))),
             );
+            allocator::release_freed();
             done += share;
         }
         rows.sort_by_key(|&(at, _)| at);

@@ -96,6 +96,7 @@ impl<'a> Trials<'a> {
             operations,
             seconds,
             is_hurried: true,
+            was_checked: false,
             build_deadline: Some(0.6 * seconds),
             max_probes: 250_000,
         };

@@ -95,7 +95,7 @@ pub fn scenario(run: &Run) -> Option<String> {
 pub fn noise(run: &Run) -> String {
     let (all, noisy) = crate::pairs::noise(run);
     format!(
-        "Times within 10% tie. Of {} comparisons of two times, {} are too noisy to tell.",
+        "Times within 10% of each other are a tie. Of {} comparisons of two times, {} are too noisy to tell.",
         Count(all),
         Count(noisy)
     )

@@ -37,7 +37,7 @@ impl Length {
         let (least, per_million) = match self {
             Self::Quick => (4.0, 4.0),
             Self::Usual => (9.0, 7.0),
-            Self::Full => (30.0, 5.0),
+            Self::Full => (18.0, 3.0),
         };
         least + per_million * keys as f64 / 1e6
     }

@@ -152,6 +152,7 @@ impl Bench<'_> {
             &Job {
                 seconds: 0.4 * job.seconds,
                 max_probes: 0,
+                was_checked: true,
                 ..job
             },
             &offers,

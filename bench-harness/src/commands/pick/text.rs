@@ -201,7 +201,7 @@ fn ranking(ranked: &[&Choice], units: Units) -> String {
         times("lookup", |choice| Some(choice.ranked_lookup_ns)),
         times("change", |choice| choice.change_ns),
         times("query", |choice| choice.query_ns),
-        times("build a key", |choice| {
+        times("build per key", |choice| {
             choice.change_ns.is_none().then_some(choice.build_ns)
         }),
         column("wrongly skipped", &|choice| {
@@ -237,7 +237,7 @@ fn trade_off(points: &[TradeOff], units: Units) -> String {
         ]
     };
     text_table(
-        &["FPR", "memory", "bits a key", "query", ""],
+        &["FPR", "memory", "bits/key", "query", ""],
         points.iter().map(cells),
     )
 }

@@ -35,7 +35,7 @@ type Part = [u8; 32];
 
 /// A Bloom filter that keeps a key's eight bits in one 256-bit block: the fastest filter here.
 ///
-/// It takes 10.5 bits a key at 1%, and falls behind at lower rates: 16.9 at 0.1%. It never
+/// It takes 10.5 bits per key at 1%, and falls behind at lower rates: 16.9 at 0.1%. It never
 /// refuses a key; past its capacity its rate climbs.
 ///
 /// ```
@@ -48,7 +48,7 @@ pub type SplitBlock<T = Owned> = BlockFilter<1, T>;
 
 /// A Bloom filter that keeps a key's eight bits in one 512-bit cache line.
 ///
-/// It takes 10.1 bits a key at 1% and 15.7 at 0.1%, and past the cache it is as fast as
+/// It takes 10.1 bits per key at 1% and 15.7 at 0.1%, and past the cache it is as fast as
 /// [`SplitBlock`]. It never refuses a key; past its capacity its rate climbs.
 ///
 /// ```

@@ -17,7 +17,7 @@ const SATURATED: u8 = 15;
 
 /// A Bloom filter with a 4-bit counter for each bit, so that keys can be removed.
 ///
-/// It takes 38 bits a key at 1%, and never refuses a key.
+/// It takes 38 bits per key at 1%, and never refuses a key.
 ///
 /// ```
 /// # use filterlab_filters::prelude::*;

@@ -13,7 +13,7 @@ use alloc::string::{String, ToString};
 
 /// The standard Bloom filter: a key sets k bits anywhere in a table of m.
 ///
-/// It takes 9.6 bits a key at 1%. It never refuses a key; past its capacity its rate climbs.
+/// It takes 9.6 bits per key at 1%. It never refuses a key; past its capacity its rate climbs.
 ///
 /// ```
 /// # use filterlab_filters::prelude::*;

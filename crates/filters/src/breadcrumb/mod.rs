@@ -31,7 +31,7 @@ const GROUP: usize = 2048;
 
 /// A filter for a set with steady inserts and removals, which stay quick when it is full.
 ///
-/// It takes 11.9 bits a key at 0.4%, and no fewer than 10.8 at any rate. It takes its whole
+/// It takes 11.9 bits per key at 0.4%, and no fewer than 10.8 at any rate. It takes its whole
 /// capacity, and several percent past that it refuses inserts.
 ///
 /// ```

@@ -24,7 +24,7 @@ use slots::Slots;
 
 /// The classic cuckoo filter, with four slots to a bucket.
 ///
-/// It takes 10.5 bits a key at 1%. It takes its whole capacity, and a few percent past that it
+/// It takes 10.5 bits per key at 1%. It takes its whole capacity, and a few percent past that it
 /// refuses inserts. Its table holds up to eight repeats of a key.
 ///
 /// ```
@@ -38,7 +38,7 @@ pub type Cuckoo<T = Owned> = CuckooFilter<Buckets, T>;
 
 /// A cuckoo filter over overlapping windows: it removes keys, and is smaller than a Bloom filter.
 ///
-/// It takes 9.5 bits a key at 1% and 12.7 at 0.1%. Inserts slow down near capacity, so use
+/// It takes 9.5 bits per key at 1% and 12.7 at 0.1%. Inserts slow down near capacity, so use
 /// [`Tuning::Roomy`] for a set that stays full and turns over. Its table holds up to four
 /// repeats of a key.
 ///

@@ -22,7 +22,7 @@ use shape::Geometry;
 /// Each layer bumps about a thirtieth of its keys, so uniform hashes never come near this.
 const MAX_LAYERS: usize = 32;
 
-/// The smallest filter here, for a set that never changes: 6.8 bits a key at 1%, where no filter
+/// The smallest filter here, for a set that never changes: 6.8 bits per key at 1%, where no filter
 /// can do with under 6.64.
 ///
 /// ```

@@ -102,7 +102,13 @@ fn sizes(sizes: &[(f64, Setting)]) -> Markup {
             setting.hashes().to_string(),
         ]
     };
-    let header = ["Target FPR", "Memory", "Bits, m", "Bits a key", "Hashes, k"];
+    let header = [
+        "Target FPR",
+        "Memory",
+        "Bits, m",
+        "Bits per key",
+        "Hashes, k",
+    ];
     table(&header, &sizes.iter().map(row).collect::<Vec<_>>())
 }
 

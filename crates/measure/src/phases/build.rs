@@ -105,10 +105,11 @@ fn check(context: &Context, entry: &mut Entry) -> Result<(), Failure> {
     } else {
         &[Call::Loop]
     };
+    let is_sampled = job.is_hurried || job.was_checked && measured.build_threads == 1;
     let lost = |at: usize| {
         let own = members.part(at, filters);
         let own = own.slice(
-            0..if job.is_hurried {
+            0..if is_sampled {
                 own.len().min(SAMPLED_MEMBERS)
             } else {
                 own.len()

@@ -70,7 +70,7 @@ fn as_built(run: &Run, keys: u64, cuckoo: &Profile, bloom: &Profile) -> Option<S
         [cuckoo, bloom].map(|profile| entries.iter().find(|entry| entry.label() == profile.name));
     let (cuckoo, bloom) = cuckoo.zip(bloom)?;
     Some(format!(
-        " Built for {demand}, it took {} bits a key with a measured rate of {}, against {} with {}.",
+        " Built for {demand}, it took {} bits per key with a measured rate of {}, against {} with {}.",
         number(cuckoo.bits()),
         cuckoo.measured.fpr(),
         number(bloom.bits()),

@@ -33,7 +33,7 @@ pub fn by_target(run: &Run) -> Option<Figure> {
         &lead,
         |entry| entry.label(),
         "smallest",
-        &format!("{} bits a key", number(lead.value)),
+        &format!("{} bits per key", number(lead.value)),
     );
     let finding = sentences([
         Some(format!("At {}, {least}.", Rate(headline.target))),
@@ -44,7 +44,7 @@ pub fn by_target(run: &Run) -> Option<Figure> {
             )
         }),
     ]);
-    let about = "Shorter is better, and bold marks the smallest and any within 1% of it. No filter can take less than log2(1/FPR) bits a key.";
+    let about = "Shorter is better, and bold marks the smallest and any within 1% of it. No filter can take less than log2(1/FPR) bits per key.";
     Some(
         Figure::new(format!("Memory for {}", headline.size()), about)
             .with_finding(finding)
@@ -80,7 +80,7 @@ pub fn by_keys(run: &Run) -> Option<Figure> {
     let (name, low, high) = ranges.max_by(|a, b| (a.2 / a.1).total_cmp(&(b.2 / b.1)))?;
     let finding = match clearly_smaller(low, high) {
         true => format!(
-            "From {} keys up, {name} varies most, between {} and {} bits a key.",
+            "From {} keys up, {name} varies most, between {} and {} bits per key.",
             Count(SETTLED_KEYS),
             number(low),
             number(high)

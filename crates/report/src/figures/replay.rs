@@ -52,7 +52,7 @@ pub fn totals(run: &Run) -> Option<Figure> {
         &lead,
         |&at| all[at].0.label(),
         "fastest",
-        &format!("{} ns an operation", number(lead.value)),
+        &format!("{} ns per operation", number(lead.value)),
     );
     let about = "The scenario's own operations run in a loop, on hashed keys. Shorter is better, and bold marks the fastest and its ties.";
     let figure = Figure::new(format!("The replay of {}", replay.scenario), about);

@@ -184,7 +184,7 @@ pub fn overview(run: &Run) -> Option<Figure> {
         &least,
         |entry| entry.label(),
         "smallest",
-        &format!("{} bits a key", number(least.value)),
+        &format!("{} bits per key", number(least.value)),
     );
     let finding = sentences([
         Some(format!("Of these, {least}.")),

@@ -78,8 +78,7 @@ fn choices(run: &Run) -> Vec<String> {
         grid(&header, &rows, &vec![false; header.len()])
     });
     // A scenario's name is the user's text, which must not start a line.
-    let scenario =
-        facts::scenario(run).map(|words| format!("The scenario is this. {}", text(&words)));
+    let scenario = facts::scenario(run).map(|words| text(&words));
     scenario.into_iter().chain(verdicts).collect()
 }
 
