@@ -31,7 +31,9 @@ impl Subject for AtomicBloomFilter {
     });
 
     fn plan(demand: Demand, _: f64) -> Result<Plan<BloomShape>, Error> {
-        Bloom::plan(demand)
+        let mut plan = Bloom::plan(demand)?;
+        plan.peak_bytes = 2 * plan.bytes;
+        Ok(plan)
     }
 
     /// Filling the plain filter and copying its words is several times as fast as atomic inserts.
