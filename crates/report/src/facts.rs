@@ -122,7 +122,7 @@ pub fn warnings(run: &Run) -> Vec<String> {
     );
     let warnings = [
         (!results.machine.optimized).then(|| "This run was not an optimized build, so its times mean little. Repeat it with cargo run --release.".into()),
-        (!failed.is_empty()).then(|| format!("Failed a check, and left out of the comparison there: {}.", list(&failed))),
+        (!failed.is_empty()).then(|| format!("In part of this run, {} failed a build or a check, so some figures are left out.", list(&failed))),
         outcomes.iter().all(|(_, status)| *status != Status::Ok).then(|| "No contender ran, so there is nothing to compare.".into()),
     ];
     warnings.into_iter().flatten().collect()
