@@ -52,9 +52,10 @@ const FIRST: u32 = 3;
 /// Up to this many cached cells are tested sooner than one branch is mispredicted.
 const FEW: u32 = 10;
 
-/// Whether a table is so large that a read costs more than a mispredicted branch.
+/// Whether a table is so large that a read costs more than a mispredicted branch. A larger one
+/// may fit the third-level cache, but not while other programs use it.
 pub(super) fn is_far(table: &[u8]) -> bool {
-    table.len() as u64 > 16 * cpu::cache_bytes()
+    table.len() as u64 > 6 * cpu::cache_bytes()
 }
 
 #[inline(always)]
