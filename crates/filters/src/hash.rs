@@ -40,7 +40,7 @@ impl Seed {
     /// # use filterlab_filters::{KeyHash, Seed};
     /// assert_eq!(Seed(0).hash(""), KeyHash(0x2d06_8005_38d3_94c2));
     /// ```
-    #[inline]
+    #[inline(always)]
     pub fn hash<Form>(self, key: impl Key<Form>) -> KeyHash {
         let bytes = key.key_bytes();
         // With the seed a constant, the hash takes a sixth less time.

@@ -6,13 +6,13 @@
 use crate::{KeyHash, cpu};
 use fearless_simd::{Simd, dispatch};
 
-/// Keys in flight: enough to cover a trip to main memory.
-const AHEAD: usize = 32;
+/// Keys in flight: enough to cover a trip to main memory, at the 2 ns a key of the quickest filter.
+const AHEAD: usize = 128;
 
 /// Whether a table of this size is worth prefetching. In the second-level cache that only costs.
 #[inline(always)]
 pub(crate) fn is_far(table_bytes: u64) -> bool {
-    table_bytes > cpu::cache_bytes() / 4 * 3
+    table_bytes > cpu::cache_bytes()
 }
 
 #[track_caller]

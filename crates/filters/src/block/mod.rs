@@ -17,7 +17,7 @@ use crate::{
     Build, Demand, Error, Filter, Full, Insert, KeyCount, KeyHash, Merge, Owned, Plan, Seed, Shape,
     Storage, cpu, least, storage,
 };
-use fearless_simd::{Level, dispatch, prelude::*, u32x8};
+use fearless_simd::{Level, dispatch, prelude::*, u32x8, u64x4};
 
 const SALTS: [u32; 8] = [
     0x47b6_137b,
@@ -78,14 +78,11 @@ fn key_bits<const PARTS: usize, S: Simd>(simd: S, low_half: u32, part: usize) ->
     if PARTS == 1 {
         return u32x8::splat(simd, 1) << ((u32x8::simd_from(simd, SALTS) * low_half) >> 27);
     }
-    // Both halves of a 64-bit word work out its bit, and the one that has the bit sets it.
-    let all = (u32x8::simd_from(simd, SALTS) * low_half) >> 26;
-    let bit = if part == 0 {
-        all.zip_low(all)
-    } else {
-        all.zip_high(all)
-    };
-    ((bit >> 5) ^ u32x8::simd_from(simd, [1, 0, 1, 0, 1, 0, 1, 0])) << (bit & 31)
+    // As 64-bit lanes, the salts have high halves of zero, which stay zero.
+    let salts = SALTS.as_chunks::<4>().0[part].map(u64::from);
+    let places = (u32x8::simd_from(simd, bytemuck::cast::<_, [u32; 8]>(salts)) * low_half) >> 26;
+    let bits = u64x4::splat(simd, 1) << places.bitcast::<u64x4<S>>();
+    words(simd, bytemuck::cast(<[u64; 4]>::from(bits).map(u64::to_le)))
 }
 
 #[inline(always)]

@@ -8,7 +8,7 @@ use crate::{Error, KeyHash, Owned, Shape, Storage, cpu};
 
 #[derive(Clone, Debug)]
 pub(super) struct Bits<T> {
-    shape: BloomShape,
+    pub shape: BloomShape,
     /// Exactly the shape's bytes.
     table: T,
     is_far: bool,

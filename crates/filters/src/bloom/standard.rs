@@ -5,11 +5,11 @@ use super::bits::Bits;
 use super::probe::{self, Cells};
 use crate::error::ensure_alike;
 use crate::file::{Body, FileError, Reader, Stored, Writer};
+use crate::traits::describe_from_fields;
 use crate::{
     Build, Demand, Error, Filter, Full, Insert, KeyCount, KeyHash, Merge, Owned, Plan, Seed, Shape,
     Storage, pipeline, storage,
 };
-use alloc::string::{String, ToString};
 
 /// The standard Bloom filter: a key sets k bits anywhere in a table of m.
 ///
@@ -99,18 +99,7 @@ impl<T: Storage> Bloom<T> {
 }
 
 impl<T: Storage> Filter for Bloom<T> {
-    #[inline]
-    fn seed(&self) -> Seed {
-        self.seed
-    }
-
-    fn demand(&self) -> Demand {
-        self.demand
-    }
-
-    fn parameters(&self) -> String {
-        self.shape().to_string()
-    }
+    describe_from_fields!(bits.shape);
 
     fn bytes(&self) -> u64 {
         self.shape().bytes(0)
@@ -118,10 +107,6 @@ impl<T: Storage> Filter for Bloom<T> {
 
     fn keys(&self) -> KeyCount {
         KeyCount::Estimated(self.shape().keys_for(self.count_ones()))
-    }
-
-    fn fpr_at(&self, keys: u64) -> f64 {
-        self.shape().fpr(keys)
     }
 
     #[inline(always)]

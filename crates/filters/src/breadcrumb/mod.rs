@@ -18,11 +18,11 @@ use crate::file::{Body, FileError, Reader, Stored, Writer};
 use crate::pipeline::{self, Locate};
 use crate::shards::Sharding;
 use crate::stash::Stash;
+use crate::traits::describe_from_fields;
 use crate::{
     Build, Demand, Error, Filter, Full, Insert, KeyCount, KeyHash, Owned, Plan, Remove, Seed,
     Shape, Storage, cpu,
 };
-use alloc::string::{String, ToString};
 use fearless_simd::{Level, Simd, dispatch};
 use table::{Spot, Table};
 
@@ -142,18 +142,7 @@ impl<T: Storage> Breadcrumb<T> {
 }
 
 impl<T: Storage> Filter for Breadcrumb<T> {
-    #[inline]
-    fn seed(&self) -> Seed {
-        self.seed
-    }
-
-    fn demand(&self) -> Demand {
-        self.demand
-    }
-
-    fn parameters(&self) -> String {
-        self.table.shape.to_string()
-    }
+    describe_from_fields!(table.shape);
 
     fn bytes(&self) -> u64 {
         self.table.shape.bytes(0)
@@ -161,10 +150,6 @@ impl<T: Storage> Filter for Breadcrumb<T> {
 
     fn keys(&self) -> KeyCount {
         KeyCount::Exact(self.keys)
-    }
-
-    fn fpr_at(&self, keys: u64) -> f64 {
-        self.table.shape.fpr(keys)
     }
 
     #[inline]

@@ -13,11 +13,11 @@ use crate::file::{Body, FileError, Reader, Stored, Writer};
 use crate::pipeline::{self, Locate, Test};
 use crate::shards::Sharding;
 use crate::stash::Stash;
+use crate::traits::describe_from_fields;
 use crate::{
     Build, Demand, Error, Filter, Full, Insert, KeyCount, KeyHash, Owned, Plan, Remove, Seed,
     Shape, Storage, Tuning, lanes, packed,
 };
-use alloc::string::{String, ToString};
 use fearless_simd::Simd;
 use layout::{Layout, Place};
 use slots::Slots;
@@ -145,18 +145,7 @@ impl<L: Layout, T: Storage> Test for CuckooFilter<L, T> {
 }
 
 impl<L: Layout, T: Storage> Filter for CuckooFilter<L, T> {
-    #[inline]
-    fn seed(&self) -> Seed {
-        self.seed
-    }
-
-    fn demand(&self) -> Demand {
-        self.demand
-    }
-
-    fn parameters(&self) -> String {
-        self.slots.shape.to_string()
-    }
+    describe_from_fields!(slots.shape);
 
     fn bytes(&self) -> u64 {
         self.slots.shape.bytes(0)
@@ -164,10 +153,6 @@ impl<L: Layout, T: Storage> Filter for CuckooFilter<L, T> {
 
     fn keys(&self) -> KeyCount {
         KeyCount::Exact(self.keys)
-    }
-
-    fn fpr_at(&self, keys: u64) -> f64 {
-        self.slots.shape.fpr(keys)
     }
 
     #[inline(always)]

@@ -118,9 +118,13 @@ pub trait Filter: Send + Sync {
     fn contains_hashes(&self, hashes: &[KeyHash], answers: &mut [bool]);
 }
 
-/// The part of [`Filter`] that follows from a filter's `seed`, `demand` and `shape` fields.
+/// The part of [`Filter`] that follows from a filter's `seed`, `demand` and `shape` fields. The
+/// argument is the path to a shape that lies deeper.
 macro_rules! describe_from_fields {
     () => {
+        describe_from_fields!(shape);
+    };
+    ($($shape:ident).+) => {
         #[inline]
         fn seed(&self) -> $crate::Seed {
             self.seed
@@ -131,11 +135,11 @@ macro_rules! describe_from_fields {
         }
 
         fn parameters(&self) -> alloc::string::String {
-            alloc::string::ToString::to_string(&self.shape)
+            alloc::string::ToString::to_string(&self.$($shape).+)
         }
 
         fn fpr_at(&self, keys: u64) -> f64 {
-            $crate::Shape::fpr(&self.shape, keys)
+            $crate::Shape::fpr(&self.$($shape).+, keys)
         }
     };
 }

@@ -1,7 +1,7 @@
 //! Lookups in an xor or fuse filter.
 
 use super::{Geometry, Graph, Layout, XorFilter, fingerprint, records};
-use crate::hash::reduce;
+use crate::hash::{reduce, reduce_in};
 use crate::lanes::{self, Lanes, each};
 use crate::packed::{self, mask};
 use crate::pipeline::{self, Locate, Test};
@@ -130,7 +130,9 @@ impl<G: Graph, T: Storage> XorFilter<G, T> {
     }
 
     pub(super) fn look_up_batch(&self, hashes: &[KeyHash], answers: &mut [bool]) {
-        let suits_lanes = lanes::suits(&self.slots) && self.shape.width <= WIDEST_IN_LANES;
+        let suits_lanes = lanes::suits(&self.slots)
+            && lanes::suits(&self.records)
+            && self.shape.width <= WIDEST_IN_LANES;
         let single = |hash| self.look_up(hash);
         match self.layout {
             Layout::Empty => answers.fill(false),
@@ -154,21 +156,34 @@ impl<G: Graph, T: Storage> XorFilter<G, T> {
                 hashes,
                 answers,
                 #[inline(always)]
-                |level, hashes| {
-                    let (mut firsts, mut mixed) = ([0; lanes::LANES], [0; lanes::LANES]);
-                    for (at, &hash) in hashes.iter().enumerate() {
-                        (firsts[at], mixed[at]) = self.shard(hash);
-                    }
-                    self.in_lanes(
-                        level,
-                        #[inline(always)]
-                        |at| Spot::of::<G, true>(self.geometry, firsts[at], mixed[at]),
-                    )
-                },
+                |level, hashes| self.in_lanes_of_shards(level, hashes),
                 single,
             ),
             _ => pipeline::lookup(self, hashes, answers),
         }
+    }
+
+    /// [`shard`](Self::shard) for every lane, and then their lookups.
+    #[inline(always)]
+    fn in_lanes_of_shards(&self, level: Level, hashes: &Lanes<KeyHash>) -> Lanes<bool> {
+        let shards = each(
+            #[inline(always)]
+            |at| reduce_in::<true>(hashes[at].0, self.shape.shards) as u32,
+        );
+        let record_bits = each(
+            #[inline(always)]
+            |at| shards[at] * 8 * size_of::<records::Record>() as u32,
+        );
+        let multipliers: Lanes<u64> = lanes::gather(level, &self.records, &record_bits);
+        self.in_lanes(
+            level,
+            #[inline(always)]
+            |at| {
+                let first = shards[at] * self.geometry.slots() as u32;
+                let mixed = hashes[at].0.wrapping_mul(multipliers[at]);
+                Spot::of::<G, true>(self.geometry, first.into(), mixed)
+            },
+        )
     }
 
     #[inline(always)]
