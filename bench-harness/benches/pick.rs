@@ -212,7 +212,10 @@ fn trial(
     let ratio = match Goal::of(scenario) {
         Goal::Memory => own.measured.size() as f64 / best.measured.size() as f64,
         Goal::Accuracy => own.measured.expected_fpr / best.measured.expected_fpr,
-        _ => best.merit.compare(&own.merit).ratio,
+        // The winner may be a smaller filter that ties with the fastest.
+        _ => (ranking.ranked.iter().filter(|one| one.by_time))
+            .map(|one| one.candidate.merit.compare(&own.merit).ratio)
+            .fold(0.0, f64::max),
     };
     let (needs, best, chosen) = (
         if kept { "kept" } else { "BROKEN" },
@@ -227,6 +230,7 @@ fn trial(
 
 /// Arguments other than cargo's own choose the workloads that contain them.
 fn main() -> Result<ExitCode, Box<dyn Error>> {
+    filterlab_measure::prepare_allocator();
     let (all, urls) = (Roster::standard().overfilled(), Urls::new(0));
     let setup = Setup {
         source: &urls,

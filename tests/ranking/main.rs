@@ -49,6 +49,18 @@ fn by_default_time_decides_within_15_percent_of_the_smallest() {
 }
 
 #[test]
+fn by_default_a_larger_filter_must_be_5_percent_faster() {
+    let toml = "keys = '10M'; changes = 'deletes'";
+    let advice = advise(toml, &[("cuckoo", 15.0), ("windowed-cuckoo", 15.5)]);
+    assert_eq!(advice.choice.unwrap().filter, "windowed-cuckoo");
+    assert!(advice.summary.join(" ").contains("ties with cuckoo"));
+    assert_eq!(
+        winner(toml, &[("cuckoo", 15.0), ("windowed-cuckoo", 16.0)]),
+        "cuckoo"
+    );
+}
+
+#[test]
 fn a_set_that_only_gains_gets_a_filter_that_can_refuse_only_if_nothing_else_is_near() {
     let speeds = &[("windowed-cuckoo", 1.0), ("bloom", 15.0)];
     let advice = advise("keys = '2M'; fpr = '0.1%'", speeds);

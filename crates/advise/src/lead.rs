@@ -52,6 +52,11 @@ impl<T> Lead<T> {
         if let Some(at) = (1..all.len()).find(beats) {
             all[..=at].rotate_right(1);
         }
+        Self::behind_first(all)
+    }
+
+    /// The first leads, whatever its time.
+    pub(crate) fn behind_first(all: Vec<(T, &Timing)>) -> Option<Self> {
         let best = all.first()?.1;
         let standing = |at, time| {
             if at == 0 {

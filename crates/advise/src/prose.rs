@@ -2,7 +2,7 @@
 
 use crate::{
     Candidate, Goal, Infeasible, Ranked, SAVING_PER_BIT, SIZE_MARGIN, Standing, Verdict,
-    unfiltered_ns,
+    clearly_smaller, unfiltered_ns,
 };
 use filterlab_records::{
     ByteSize, Count, Nanos, Outcome, Rate, Row, Scenario, TraceCounts, bits_per_key, number,
@@ -74,13 +74,26 @@ pub fn why(ranked: &[Ranked], scenario: &Scenario) -> String {
     let smallest = ranked.iter().min_by_key(|one| size(one)).unwrap_or(winner);
     let margin = Rate(SIZE_MARGIN - 1.0);
     let rival = others.first().filter(|next| next.by_time);
+    let percent_less = |one, other| 100.0 * (1.0 - size(one) as f64 / size(other) as f64);
+    let is_larger_tie = |next: &Ranked| {
+        next.standing == Standing::Tied && clearly_smaller(size(winner) as f64, size(next) as f64)
+    };
     let mut why = match Goal::of(scenario) {
         _ if others.is_empty() => "It is the only one that meets your needs.".into(),
         Goal::Balanced if !smallest.by_time => {
-            let less = 100.0 * (1.0 - size(smallest) as f64 / size(winner) as f64);
+            let less = percent_less(smallest, winner);
             let name = smallest.candidate.row.label();
             format!(
                 "Of those within {margin} of the smallest, it is the fastest that never refuses a key; {name} is {less:.0}% smaller, but can refuse."
+            )
+        }
+        Goal::Balanced if rival.is_some_and(is_larger_tie) => {
+            let (less, name) = (
+                percent_less(winner, &others[0]),
+                others[0].candidate.row.label(),
+            );
+            format!(
+                "Of those within {margin} of the smallest, none is clearly faster, and it is {less:.0}% smaller than {name}."
             )
         }
         Goal::Balanced if rival.is_some() => {

@@ -1,13 +1,13 @@
 //! The one ranking of measured rows for a scenario.
 
 use crate::needs::{check_figures, check_profile};
-use crate::{Goal, Infeasible, Lead, SIZE_MARGIN, Standing, Times};
+use crate::{Goal, Infeasible, Lead, SIZE_MARGIN, Standing, Times, clearly_smaller};
 use filterlab_records::{Comparison, Measured, Rate, Row, Scenario, Timing};
 
 /// From this many keys, chance moves a sound filter's rate by no more than about 2%.
 const STEADY_KEYS: u64 = 20_000;
-/// Where only speed counts, a contender's larger plan must be this much faster than a smaller one.
-/// Otherwise noise alone would choose between them.
+/// A contender's larger plan, or under the default goal a larger filter, must be this much faster
+/// than a smaller one. Otherwise noise alone would choose between them.
 const WORTH_MORE_SPACE: f64 = 1.05;
 
 /// A row with its costs in a scenario.
@@ -200,14 +200,17 @@ fn order<'a>(mut candidates: Vec<Candidate<'a>>, scenario: &Scenario) -> Vec<Ran
         },
     };
     let merits: Vec<Timing> = finalists.iter().map(merit).collect();
-    let Some(lead) = Lead::by_time(finalists.into_iter().zip(&merits)) else {
+    let Some(mut lead) = Lead::by_time(merits.iter().enumerate()) else {
         return Vec::new();
     };
-    let winner = lead.best().times.in_filter.clone();
+    if goal == Goal::Balanced {
+        lead = smallest_of_the_fastest(lead, &finalists, &merits);
+    }
+    let winner = finalists[*lead.best()].times.in_filter.clone();
     let finalists = lead
         .order
         .into_iter()
-        .map(|(one, standing)| (one, standing, true));
+        .map(|(at, standing)| (finalists[at].clone(), standing, true));
     let all = finalists.chain(rest.into_iter().map(|one| (one, Standing::Behind, false)));
     let ranked = all.map(|(candidate, standing, by_time)| Ranked {
         winner_speed: winner.compare(&candidate.times.in_filter),
@@ -216,4 +219,24 @@ fn order<'a>(mut candidates: Vec<Candidate<'a>>, scenario: &Scenario) -> Vec<Ran
         by_time,
     });
     ranked.collect()
+}
+
+/// Gives the lead to the smallest finalist that ties with the fastest and is hardly slower.
+fn smallest_of_the_fastest(
+    lead: Lead<usize>,
+    finalists: &[Candidate],
+    merits: &[Timing],
+) -> Lead<usize> {
+    let (fastest, size) = (*lead.best(), |at: usize| finalists[at].measured.size());
+    let will_do = |&at: &usize| {
+        clearly_smaller(size(at) as f64, size(fastest) as f64)
+            && merits[fastest].compare(&merits[at]).ratio < WORTH_MORE_SPACE
+    };
+    let tied = lead.with(Standing::Tied).copied().filter(will_do);
+    let Some(smallest) = tied.min_by_key(|&at| size(at)) else {
+        return lead;
+    };
+    let mut order = Vec::from_iter(lead.order.iter().map(|&(at, _)| (at, &merits[at])));
+    order.sort_by_key(|&(at, _)| at != smallest);
+    Lead::behind_first(order).unwrap_or(lead)
 }

@@ -69,15 +69,18 @@ unsafe impl GlobalAlloc for CountingAllocator {
     }
 }
 
+/// Sets up this process's allocator for measuring, and returns whether tables get huge pages, if
+/// that is known. Every measurement calls it, but threads that started earlier keep their own
+/// arenas, so a program that reads keys in parallel should call it first.
+///
 /// Our filters ask for huge pages and the crates do not, which is worth up to a quarter of a
-/// lookup. From here on, all large tables get them or, without this allocator, none do. Returns
-/// whether they get them, if that is known.
-pub(crate) fn give_all_the_same_pages() -> Option<bool> {
+/// lookup. From here on, all large tables get them or, without [`CountingAllocator`], none do.
+pub fn prepare_allocator() -> Option<bool> {
     static HUGE_PAGES: std::sync::OnceLock<Option<bool>> = std::sync::OnceLock::new();
     *HUGE_PAGES.get_or_init(|| {
         ADVISE.store(true, Relaxed);
         cfg_select! {
-            target_os = "linux" => Some(linux::settle_pages(HELD.load(Relaxed) > 0)),
+            target_os = "linux" => Some(linux::prepare(HELD.load(Relaxed) > 0)),
             _ => None,
         }
     })
@@ -111,7 +114,7 @@ mod linux {
         };
     }
 
-    pub fn settle_pages(can_advise: bool) -> bool {
+    pub fn prepare(can_advise: bool) -> bool {
         // Otherwise a freed table's pages, of either kind and already faulted in, go to the next.
         // SAFETY: these only change where later blocks come from.
         #[cfg(target_env = "gnu")]

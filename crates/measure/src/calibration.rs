@@ -46,7 +46,7 @@ fn read(table: &[u8], hashes: &[u64], (call, ahead): (Call, usize)) -> u8 {
 
 /// The time of a read from a table of this size: alone, in a loop, and the best way in a batch.
 fn time(bytes: u64, rounds: usize) -> Option<[Timing; 3]> {
-    allocator::give_all_the_same_pages();
+    allocator::prepare_allocator();
     let mut table = Vec::new();
     table.try_reserve_exact(bytes as usize).ok()?;
     table.resize(bytes as usize, 1_u8);

@@ -27,7 +27,7 @@ mod scheduler;
 mod subject;
 mod trials;
 
-pub use allocator::CountingAllocator;
+pub use allocator::{CountingAllocator, prepare_allocator};
 pub use calibration::memory_limit;
 pub use contender::{Contender, Offer};
 pub use curves::size_curves;

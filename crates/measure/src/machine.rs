@@ -38,7 +38,7 @@ pub fn machine() -> Machine {
         arch: std::env::consts::ARCH.into(),
         simd: simd_name(),
         optimized: !cfg!(debug_assertions),
-        huge_pages: crate::allocator::give_all_the_same_pages(),
+        huge_pages: crate::allocator::prepare_allocator(),
         compiler: Some(env!("COMPILER").to_owned()).filter(|name| !name.is_empty()),
     }
 }

@@ -124,8 +124,6 @@ impl Roster {
 
     /// The same, with each profile saying what its contender does when it is overfilled.
     pub fn overfilled(mut self) -> Self {
-        // Before making keys starts the threads.
-        crate::allocator::give_all_the_same_pages();
         let keys = overfill::keys();
         for contender in &mut self.0 {
             let outcome = overfill::run(contender, keys.keys());

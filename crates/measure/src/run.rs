@@ -18,9 +18,10 @@ impl Setup<'_> {
         );
         let keys = KeySet::memory(scenario.total_keys(), with_bytes, mean_length)
             + KeySet::memory(PROBES, true, mean_length);
+        let tables = scenario.filters.0 * phases::lookups::copies_held(scenario.total_keys());
         let held = offers
             .iter()
-            .map(|offer| (offer.bytes + offer.overhead_bytes).saturating_mul(scenario.filters.0));
+            .map(|offer| (offer.bytes + offer.overhead_bytes).saturating_mul(tables));
         let scratch = offers
             .iter()
             .map(|offer| offer.peak_bytes - offer.bytes)
@@ -91,7 +92,7 @@ impl Setup<'_> {
 
     /// A row for each offer, in order. Those that fit in memory together take turns.
     pub fn measure(&self, job: &Job, offers: &[Offer]) -> Vec<Row> {
-        allocator::give_all_the_same_pages();
+        allocator::prepare_allocator();
         let mut order: Vec<usize> = (0..offers.len()).collect();
         order.sort_by_key(|&at| (offers[at].needs_bytes, offers[at].peak_bytes));
         let mut groups: Vec<Vec<usize>> = Vec::new();

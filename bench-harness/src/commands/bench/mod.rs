@@ -57,6 +57,7 @@ pub struct Args {
 
 pub fn run(args: Args, all: &Roster) -> anyhow::Result<()> {
     let start = Instant::now();
+    filterlab_measure::prepare_allocator();
     let (scenario, source) = (args.workload.scenario()?, args.workload.source(false)?);
     let scenario = scenario
         .map(|scenario| args.overriding(scenario, &source))

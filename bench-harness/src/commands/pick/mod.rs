@@ -57,6 +57,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, all: &Roster) -> anyhow::Result<()> {
+    filterlab_measure::prepare_allocator();
     let (start, file) = (
         Instant::now(),
         args.workload.scenario()?.unwrap_or_default(),

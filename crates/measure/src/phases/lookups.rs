@@ -23,6 +23,14 @@ const MOST_KEYS_REBUILT: u64 = 200_000;
 /// Earlier tables are kept for this many rounds, or the new one would take the old one's place.
 const ROUNDS_KEPT: usize = 4;
 
+/// How many copies of each table this phase may hold at once.
+pub(crate) fn copies_held(keys: u64) -> u64 {
+    match keys {
+        ..=MOST_KEYS_REBUILT => ROUNDS_KEPT as u64 + 2,
+        _ => 1,
+    }
+}
+
 const PASSES: [(Operation, Mix, Lookup); 11] = [
     (Hit, Mix::Hit, Lookup::hashed(Call::Loop)),
     (Miss, Mix::Miss, Lookup::hashed(Call::Loop)),

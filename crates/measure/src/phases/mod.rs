@@ -4,7 +4,7 @@ mod accuracy;
 mod build;
 pub(crate) mod changes;
 mod churn;
-mod lookups;
+pub(crate) mod lookups;
 mod threads;
 
 use crate::entry::{Context, Entry};

@@ -25,7 +25,7 @@ struct Counts {
 impl Setup<'_> {
     /// A row for each offer, in order. Rounds go on for about `seconds`.
     pub fn replay(&self, scenario: &Scenario, offers: &[Offer], seconds: f64) -> Vec<ReplayRow> {
-        allocator::give_all_the_same_pages();
+        allocator::prepare_allocator();
         let mut all: Vec<Turns<_, Option<usize>>> = offers
             .iter()
             .map(|offer| Turns::new((offer, Counts::default())))
