@@ -35,7 +35,13 @@ pub(crate) fn run<State, Spot: Copy + Default>(
     prefetch: impl Fn(&State, Spot),
     mut finish: impl FnMut(&mut State, usize, Spot) -> bool,
 ) -> usize {
-    if !far {
+    // A short batch is all in flight at once, and would not repay setting up the ring.
+    if !far || len <= AHEAD {
+        if far {
+            for index in 0..len {
+                prefetch(state, locate(state, index));
+            }
+        }
         for index in 0..len {
             let spot = locate(state, index);
             if !finish(state, index, spot) {
@@ -45,11 +51,11 @@ pub(crate) fn run<State, Spot: Copy + Default>(
         return len;
     }
     let mut ring = [Spot::default(); AHEAD];
-    for (index, spot) in ring.iter_mut().enumerate().take(len) {
+    for (index, spot) in ring.iter_mut().enumerate() {
         *spot = locate(state, index);
         prefetch(state, *spot);
     }
-    let steady = len.saturating_sub(AHEAD);
+    let steady = len - AHEAD;
     for index in 0..steady {
         if !finish(state, index, ring[index % AHEAD]) {
             return index;

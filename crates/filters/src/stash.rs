@@ -54,11 +54,13 @@ impl Stash<Owned> {
         })
     }
 
+    #[inline(always)]
     fn entries(&mut self) -> &mut [[[u8; 8]; 2]] {
         self.bytes.as_chunks_mut().0.as_chunks_mut().0
     }
 
     /// Tells whether there was room.
+    #[inline(always)]
     pub fn push(&mut self, entry: Entry) -> bool {
         let len = self.len;
         let room = self
@@ -67,6 +69,14 @@ impl Stash<Owned> {
             .map(|room| *room = entry.map(u64::to_le_bytes));
         self.len += usize::from(room.is_some());
         room.is_some()
+    }
+
+    /// Removes the last entry.
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<Entry> {
+        let last = self.len.checked_sub(1)?;
+        self.len = last;
+        Some(self.entries()[last].map(u64::from_le_bytes))
     }
 
     /// Removes the first entry that `is_wanted`, and tells whether there was one.

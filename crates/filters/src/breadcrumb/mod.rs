@@ -65,6 +65,12 @@ impl Breadcrumb {
         found
     }
 
+    #[inline(always)]
+    fn changing(&mut self, simd: impl Simd) -> Changing<'_> {
+        self.table.settle(simd);
+        Changing(self)
+    }
+
     /// The spot of a key that is about to be changed.
     #[inline(always)]
     fn approach(&self, hash: KeyHash) -> Spot {
@@ -201,21 +207,20 @@ impl Insert for Breadcrumb {
     #[inline]
     fn insert_hash(&mut self, hash: KeyHash) -> Result<(), Full> {
         let spot = self.approach(hash);
-        dispatch!(self.level, simd => self.add(simd, spot))
-            .then_some(())
-            .ok_or(Full { accepted: 0 })
+        let added = dispatch!(self.level, simd => self.table.add_later(simd, spot));
+        self.keys += u64::from(added);
+        added.then_some(()).ok_or(Full { accepted: 0 })
     }
 
     fn insert_hashes(&mut self, hashes: &[KeyHash]) -> Result<(), Full> {
-        let accepted = dispatch!(self.level, simd => pipeline::update(&mut Changing(self), hashes, #[inline(always)] |filter, spot| filter.0.add(simd, spot)));
+        let accepted = dispatch!(self.level, simd => pipeline::update(&mut self.changing(simd), hashes, #[inline(always)] |filter, spot| filter.0.add(simd, spot)));
         (accepted == hashes.len())
             .then_some(())
             .ok_or(Full { accepted })
     }
 
     fn clear(&mut self) {
-        self.table.lines.fill(0);
-        self.table.stash.clear();
+        self.table.clear();
         self.keys = 0;
     }
 }
@@ -224,11 +229,14 @@ impl Remove for Breadcrumb {
     #[inline]
     fn remove_hash(&mut self, hash: KeyHash) -> bool {
         let spot = self.approach(hash);
-        dispatch!(self.level, simd => self.discard(simd, spot))
+        dispatch!(self.level, simd => {
+            self.table.settle(simd);
+            self.discard(simd, spot)
+        })
     }
 
     fn remove_hashes(&mut self, hashes: &[KeyHash]) -> usize {
-        dispatch!(self.level, simd => pipeline::count_updates(&mut Changing(self), hashes, #[inline(always)] |filter, spot| filter.0.discard(simd, spot)))
+        dispatch!(self.level, simd => pipeline::count_updates(&mut self.changing(simd), hashes, #[inline(always)] |filter, spot| filter.0.discard(simd, spot)))
     }
 }
 

@@ -3,6 +3,9 @@
 //! A front bucket passes entries on only while it is full, and only its last: so what it has passed
 //! on has no lower quotient than anything that it still holds. Those entries are kept in order of
 //! their quotients too, so the one to fetch back is the first in one of the two back buckets.
+//!
+//! A single insert leaves its entry at the end of the stash, and the next change settles it. Its
+//! buckets come from memory meanwhile, so a removal and an insert wait for memory once, not twice.
 
 use super::bucket::{Bucket, Line, Run};
 use super::shape::{BreadcrumbShape, FAN_IN};
@@ -28,11 +31,22 @@ pub(super) struct Table<T> {
     back: Bucket,
     pub lines: T,
     pub stash: Stash<T>,
+    /// The front bucket of the stash's last entry if that is not settled yet, or else [`NOBODY`].
+    waiting: u64,
 }
+
+/// The number of no front bucket.
+const NOBODY: u64 = u64::MAX;
 
 impl<T: Storage> Table<T> {
     pub fn new(shape: BreadcrumbShape, lines: T, stash: Stash<T>) -> Self {
+        // A file does not say whether its last entry is settled. Settling one twice does no harm.
+        let is_in_range = |&[front, passed]: &[u64; 2]| {
+            front < FAN_IN * shape.backs && passed >> shape.width < shape.quotients.into()
+        };
+        let last = stash.iter().last().filter(is_in_range);
         Self {
+            waiting: last.map_or(NOBODY, |[front, _]| front),
             shape,
             front: shape.front(),
             back: shape.back(),
@@ -110,13 +124,15 @@ impl<T: Storage> Table<T> {
         run.end() >= self.front.capacity
     }
 
-    /// Whether the front bucket holds it, unless it may have been passed on.
+    /// Whether the front bucket holds it, unless it may be in a back bucket or the stash.
     #[inline(always)]
     pub fn is_in_front(&self, simd: impl Simd, spot: Spot) -> Option<bool> {
         let line = self.line(spot.front);
         let run = self.front.run(simd, line, spot.quotient);
         let found = self.front.find(simd, line, run, spot.remainder).is_some();
-        (!self.is_last(run)).then_some(found)
+        let may_be_elsewhere = self.is_last(run) | (spot.front == self.waiting);
+        // As one comparison, it has no branch on `found`, which is a coin toss.
+        (u8::from(found) >= u8::from(may_be_elsewhere)).then_some(found)
     }
 
     #[inline(always)]
@@ -160,6 +176,46 @@ fn line_mut(lines: &mut [u8], at: u64) -> &mut Line {
 }
 
 impl Table<Owned> {
+    /// [`add`](Self::add), left for [`settle`](Self::settle) to finish if the stash has room.
+    #[inline(always)]
+    pub fn add_later(&mut self, simd: impl Simd, spot: Spot) -> bool {
+        self.settle(simd);
+        let passed = self.passed(spot.quotient, spot.remainder);
+        if !self.stash.push([spot.front, passed]) {
+            return self.add_now(spot);
+        }
+        self.waiting = spot.front;
+        true
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add_now(&mut self, spot: Spot) -> bool {
+        dispatch!(cpu::level(), simd => self.add(simd, spot))
+    }
+
+    /// Puts any waiting entry in its place. Every other change must come after this.
+    #[inline(always)]
+    pub fn settle(&mut self, simd: impl Simd) {
+        if core::mem::replace(&mut self.waiting, NOBODY) != NOBODY
+            && let Some([front, passed]) = self.stash.pop()
+        {
+            let spot = Spot {
+                front,
+                quotient: (passed >> self.shape.width) as u32,
+                remainder: passed & mask(self.shape.width),
+            };
+            // It has room, if only where it just was.
+            self.add(simd, spot);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.lines.fill(0);
+        self.stash.clear();
+        self.waiting = NOBODY;
+    }
+
     /// Tells whether there was room. If not, nothing has changed.
     #[inline(always)]
     pub fn add(&mut self, simd: impl Simd, spot: Spot) -> bool {

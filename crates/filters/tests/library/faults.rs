@@ -128,6 +128,19 @@ fn an_overfilled_breadcrumb_filter_gives_back_every_key_at_every_width() {
 }
 
 #[test]
+fn a_breadcrumb_filters_newest_key_is_found_and_removed_from_its_file() {
+    let mut filter = Breadcrumb::new(500, 1e-6).unwrap();
+    for hash in hashes(0..500) {
+        filter.insert_hash(hash).unwrap();
+        let bytes = filter.to_bytes();
+        let view = FilterView::open(&bytes).unwrap().into_filter();
+        assert!(view.contains_hash(hash) && matches(&view, &[hash]) == 1);
+        let mut loaded = Breadcrumb::from_bytes(&bytes).unwrap();
+        assert!(loaded.remove_hash(hash) && !loaded.contains_hash(hash));
+    }
+}
+
+#[test]
 fn a_table_in_shards_holds_every_key_at_its_rate() {
     let (mut members, probes) = (hashes(0..8_100_000), absent(1_000_000));
     members.extend_from_within(..3);

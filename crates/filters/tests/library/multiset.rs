@@ -8,6 +8,7 @@ use proptest::test_runner::{Config, RngSeed};
 #[derive(Clone, Debug)]
 enum Step {
     Insert(Vec<u64>),
+    InsertSingly(Vec<u64>),
     /// Removes the held keys at these indices, singly or as a batch.
     Remove(Vec<prop::sample::Index>, bool),
     Merge(Vec<u64>),
@@ -22,6 +23,7 @@ fn keys() -> impl Strategy<Value = Vec<u64>> {
 fn step() -> impl Strategy<Value = Step> {
     prop_oneof![
         keys().prop_map(Step::Insert),
+        keys().prop_map(Step::InsertSingly),
         (
             prop::collection::vec(any::<prop::sample::Index>(), 0..30),
             any::<bool>()
@@ -58,6 +60,13 @@ fn apply(step: &Step, filter: &mut AnyFilter, held: &mut Vec<KeyHash>) {
                 Ok(()) => held.extend(hashes),
                 Err(Error::Full(full)) => held.extend(&hashes[..full.accepted]),
                 Err(error) => assert!(matches!(error, Error::Unsupported { .. })),
+            }
+        }
+        Step::InsertSingly(keys) => {
+            // Only its single inserts differ from a batch of one.
+            if let AnyFilter::Breadcrumb(own) = filter {
+                let hashes = keys.iter().copied().map(hash);
+                held.extend(hashes.filter(|&hash| own.insert_hash(hash).is_ok()));
             }
         }
         Step::Remove(indices, batch) => {
