@@ -18,6 +18,8 @@ pub const HEADINGS: [&str; 7] = [
 const PASS: usize = 16_384;
 const PROBES: usize = 64 * PASS;
 const BATCH: usize = 2048;
+/// A last-level cache keeps a line only after several reads.
+const WARM_UPS: usize = 3;
 
 pub trait Lookups {
     const HAS_BATCH: bool = true;
@@ -149,7 +151,7 @@ impl Keys {
         let show = |from_bytes: bool, sides: [Side; 2]| {
             let [mut first, mut second] = sides.map(|(warm, _)| {
                 move |round| {
-                    warm();
+                    (0..WARM_UPS).for_each(|_| warm());
                     black_box(hashes(round).iter().fold(0, |all, hash| all ^ hash));
                     black_box(
                         bytes(round)

@@ -17,6 +17,9 @@ const THREADED_PASS: usize = 4 * PASS;
 const WINDOWS: usize = 16;
 /// A warm-up of this many lookups replaces whatever the last-level cache held.
 const LONGEST_WARM_UP: u64 = 1 << 20;
+/// A last-level cache keeps a line only after several reads. With fewer, a filter that reads one
+/// line for each key would start colder than one that reads seven.
+const WARM_UP_REPEATS: u64 = 4;
 /// Up to this many keys, a table is built anew for each round. Where it lies in memory sways its
 /// times by a tenth, which the rounds must show as noise and not as a steady gap.
 const MOST_KEYS_REBUILT: u64 = 200_000;
@@ -84,12 +87,13 @@ impl WarmUp {
     }
 
     pub fn run(&self, context: &Context, entry: &Entry) {
-        if let Some(instance) = &entry.instance {
-            black_box(find(
-                &**instance,
-                Lookup::hashed(Call::Batch),
-                self.window(context, entry),
-            ));
+        let Some(instance) = entry.instance.as_deref() else {
+            return;
+        };
+        let len = Self::len(context, entry, self.asked) as u64 * self.asked;
+        for _ in 0..((2 * LONGEST_WARM_UP - 1) / len).clamp(1, WARM_UP_REPEATS) {
+            let window = self.window(context, entry);
+            black_box(find(instance, Lookup::hashed(Call::Batch), window));
         }
     }
 }
