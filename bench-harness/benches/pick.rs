@@ -4,7 +4,9 @@
 //! built and timed, with no limit on time, and the best three are timed again beside it.
 
 use filterlab::planning::{Planning, models};
-use filterlab_advise::{Candidate, Goal, Models, SIZE_MARGIN, Times, operations, rank};
+use filterlab_advise::{
+    Candidate, Goal, Models, SIZE_MARGIN, Times, operations, rank, unfiltered_ns,
+};
 use filterlab_filters::Seed;
 use filterlab_measure::{Call, Job, KeySet, Offer, Roster, Setup, Trials};
 use filterlab_records::{Changes, Plan, Proportion, Row, Scenario};
@@ -82,6 +84,11 @@ fn rivals(models: &Models, scenario: &Scenario, chosen: &Candidate) -> Vec<Plan>
                 < chosen.merit.median
         }
     };
+    // Past this, another bit cannot save the share of the time that it must.
+    let is_accurate_enough = |plan: &Plan| {
+        let store_ns = unfiltered_ns(scenario).filter(|_| goal == Goal::QueryTime);
+        store_ns.is_some_and(|ns| plan.expected_fpr * ns < chosen.times.in_filter.median / 500.0)
+    };
     let mut plans = Vec::new();
     for highest in &highest {
         // For speed, rates down to a quarter of the ceiling: a lower one only adds bits to read.
@@ -91,7 +98,10 @@ fn rivals(models: &Models, scenario: &Scenario, chosen: &Candidate) -> Vec<Plan>
             usize::MAX
         };
         let mut own: Vec<Plan> = models.ladder(highest, scenario).take(rungs).collect();
-        own.extend((rungs > 5).then(|| models.most_accurate(highest, scenario)));
+        match own.iter().position(is_accurate_enough) {
+            Some(last) => own.truncate(last + 1),
+            None => own.extend((rungs > 5).then(|| models.most_accurate(highest, scenario))),
+        }
         own.dedup_by_key(|plan| plan.bytes);
         plans.extend(own.into_iter().filter(could_win));
     }

@@ -23,6 +23,8 @@ const WARM_UP_REPEATS: u64 = 4;
 /// Up to this many keys, a table is built anew for each round. Where it lies in memory sways its
 /// times by a tenth, which the rounds must show as noise and not as a steady gap.
 const MOST_KEYS_REBUILT: u64 = 200_000;
+/// A shorter job, such as a pilot, has no time for that.
+const LEAST_SECONDS_REBUILT: f64 = 1.0;
 /// Earlier tables are kept for this many rounds, or the new one would take the old one's place.
 const ROUNDS_KEPT: usize = 4;
 
@@ -135,7 +137,8 @@ pub(super) fn run(
         least: if job.is_hurried { 7 } else { 9 },
         ..schedule
     };
-    let is_rebuilt = !job.is_hurried && job.scenario.total_keys() <= MOST_KEYS_REBUILT;
+    let is_rebuilt =
+        job.seconds >= LEAST_SECONDS_REBUILT && job.scenario.total_keys() <= MOST_KEYS_REBUILT;
     let (mut earlier, most_kept) = (VecDeque::new(), ROUNDS_KEPT * entries.len());
     schedule.run(entries, progress, |entry, rounds, round| {
         if is_rebuilt && round > 0 {
