@@ -57,11 +57,16 @@ pub(crate) fn append(table: &mut [u8], bit: u64, width: u32, fields: impl Iterat
     let (mut at, mut filled) = ((bit / 8) as usize, (bit % 8) as u32);
     let mut word = u64::from(table[at]);
     for field in fields {
-        word |= (field & mask(width)) << filled;
-        table[at..][..8].copy_from_slice(&word.to_le_bytes());
+        let field = field & mask(width);
+        word |= field << filled;
         filled += width;
-        (at, word, filled) = (at + filled as usize / 8, word >> (filled & !7), filled % 8);
+        if filled >= 64 {
+            table[at..][..8].copy_from_slice(&word.to_le_bytes());
+            (at, filled) = (at + 8, filled - 64);
+            word = field >> (width - filled);
+        }
     }
+    table[at..][..8].copy_from_slice(&word.to_le_bytes());
 }
 
 /// Prefetches the line where a read at `bit` starts, and the next if the read runs into it.

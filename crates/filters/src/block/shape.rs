@@ -34,8 +34,12 @@ impl<const PARTS: usize> BlockShape<PARTS> {
     }
 
     pub(super) fn smallest(demand: Demand) -> Result<Self, Error> {
-        table_target(demand)?;
-        let blocks = least(1..=Self::MAX_BLOCKS, |blocks| Self { blocks }.meets(demand));
+        // No filter is under the lower bound, and crowded blocks are the slowest to work out.
+        let bits = -libm::log2(table_target(demand)?) * demand.keys() as f64;
+        let fewest = (bits as u64 / (256 * PARTS as u64)).max(1);
+        let blocks = least(fewest..=Self::MAX_BLOCKS, |blocks| {
+            Self { blocks }.meets(demand)
+        });
         blocks
             .map(|blocks| Self { blocks })
             .ok_or(demand.unreachable())
@@ -63,20 +67,26 @@ impl<const PARTS: usize> Shape for BlockShape<PARTS> {
     /// Sums over the binomial number of keys in the probe's block. Crowded blocks give most of the
     /// false positives, so the formula for the mean block is 1.5 to 3 times too low.
     fn table_fpr(&self, keys: u64) -> f64 {
-        let in_block = |held: f64| {
+        // The chance that one key leaves a bit clear. Planning sums thousands of terms, so its
+        // powers are kept up by multiplying.
+        let spared = 1.0 - 1.0 / Self::WORD_BITS;
+        let in_block = |held: f64, clear: f64| {
+            let all_eight_set = (0..3).fold(1.0 - clear, |set, _| set * set);
             let same_low_half = held / f64::from(u32::MAX);
-            libm::pow(1.0 - libm::pow(1.0 - 1.0 / Self::WORD_BITS, held), 8.0) + same_low_half
+            all_eight_set + same_low_half
         };
         let (keys, blocks) = (keys as f64, self.blocks as f64);
         let mean = keys / blocks;
         if self.blocks == 1 || mean > 400.0 {
-            return in_block(mean);
+            return in_block(mean, libm::pow(spared, mean));
         }
-        let (mut chance, mut fpr) = (libm::exp(keys * libm::log1p(-1.0 / blocks)), 0.0);
+        let mut chance = libm::exp(keys * libm::log1p(-1.0 / blocks));
+        let (mut clear, mut fpr) = (1.0, 0.0);
         for held in 1..=(mean + 12.0 * libm::sqrt(mean) + 20.0).min(keys) as u32 {
             let held = f64::from(held);
             chance *= (keys - held + 1.0) / (held * (blocks - 1.0));
-            fpr += chance * in_block(held);
+            clear *= spared;
+            fpr += chance * in_block(held, clear);
         }
         fpr
     }

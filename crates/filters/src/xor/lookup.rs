@@ -197,8 +197,14 @@ impl<G: Graph, T: Storage> XorFilter<G, T> {
             }
             sums[at] = spot.fingerprint as u32;
         }
-        for bits in &bits {
-            let words: Lanes<u32> = lanes::gather(level, &self.slots, bits);
+        // All reads come first, since a vector load of words that were just stored has to wait.
+        let [a, b, c] = &bits;
+        let words: [Lanes<u32>; 3] = [
+            lanes::gather(level, &self.slots, a),
+            lanes::gather(level, &self.slots, b),
+            lanes::gather(level, &self.slots, c),
+        ];
+        for (words, bits) in words.iter().zip(&bits) {
             sums = each(
                 #[inline(always)]
                 |at| sums[at] ^ words[at] >> (bits[at] % 8),
