@@ -5,10 +5,13 @@ use crate::fence::fence;
 use crate::{Key, Keys, Subject};
 use filterlab_filters::Seed;
 use filterlab_workload::scenario::{Action, Step};
+use rayon::prelude::*;
 use std::sync::{Mutex, PoisonError};
 
 /// Keys in one batch call: their hashes and answers stay in the first-level cache.
 const BATCH: usize = 2048;
+/// Fewer keys are not worth waking another thread for.
+const KEYS_FOR_A_CORE: usize = 1 << 18;
 
 /// How lookups follow each other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +76,14 @@ impl dyn Instance + '_ {
     /// Counts the matches of hashed keys in the first filter.
     pub fn count(&self, call: Call, keys: Keys) -> usize {
         self.find(Lookup::hashed(call), Route::To(0), keys)
+    }
+
+    /// Counts the matches of hashed keys in filter `at`, for a check that no clock times. Checks of
+    /// every key would take a fifth of a large run on one core.
+    pub(crate) fn count_on_all_cores(&self, call: Call, at: usize, keys: Keys) -> usize {
+        let parts = Vec::from_iter(keys.chunks(KEYS_FOR_A_CORE));
+        let count = |part: Keys| self.find(Lookup::hashed(call), Route::To(at), part);
+        parts.into_par_iter().map(count).sum()
     }
 }
 

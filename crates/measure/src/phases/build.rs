@@ -2,7 +2,7 @@
 
 use crate::entry::{Context, Entry};
 use crate::scheduler::{Schedule, Turns, timed};
-use crate::{Call, Failure, Lookup, Route, allocator};
+use crate::{Call, Failure, allocator};
 use filterlab_records::{Count, Measured, Operation};
 use std::time::Instant;
 
@@ -117,7 +117,7 @@ fn check(context: &Context, entry: &mut Entry) -> Result<(), Failure> {
         );
         let lost = calls
             .iter()
-            .map(|&call| own.len() - instance.find(Lookup::hashed(call), Route::To(at), own));
+            .map(|&call| own.len() - instance.count_on_all_cores(call, at, own));
         lost.max().unwrap_or(0) as u64
     };
     measured.false_negatives = (0..filters).map(lost).sum();

@@ -64,6 +64,8 @@ fn fill(
 ) -> Result<(), Failure> {
     let members = context.members;
     let mut instance = entry.offer.empty(context.setup.seed)?;
+    let matches =
+        |instance: &dyn Instance, keys: Keys| instance.count_on_all_cores(Call::Batch, 0, keys);
     let mut steps = Vec::new();
     for step in 0..STEPS {
         steps.push(
@@ -82,7 +84,7 @@ fn fill(
     }
     if !(entry.offer.profile().capabilities.remove && context.job.has(Remove)) {
         let found = if check {
-            instance.count(Call::Batch, members)
+            matches(&*instance, members)
         } else {
             members.len()
         };
@@ -96,15 +98,11 @@ fn fill(
     let Some(measured) = entry.measured.as_mut().filter(|_| check) else {
         return Failure::unless_found(found, timed_keys.len());
     };
-    let mut lost =
-        members.len() - found - instance.remove(untimed) - instance.count(Call::Batch, kept);
-    let still_matching = Proportion::new(
-        instance.count(Call::Batch, removed) as u64,
-        removed.len() as u64,
-    );
+    let mut lost = members.len() - found - instance.remove(untimed) - matches(&*instance, kept);
+    let still_matching = Proportion::new(matches(&*instance, removed) as u64, removed.len() as u64);
     let refilled = instance.insert(true, removed) == removed.len();
     if refilled {
-        lost += members.len() - instance.count(Call::Batch, members);
+        lost += members.len() - matches(&*instance, members);
     }
     let verdict = match lost {
         1.. => Err(Failure::Lost(Count(lost as u64))),
