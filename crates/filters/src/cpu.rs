@@ -1,6 +1,6 @@
 //! What this processor has: vector instructions, a cache of some size, and prefetching.
 
-use fearless_simd::Level;
+use fearless_simd::{Level, Simd, SimdBase};
 
 /// The best level that this processor has or, without `std`, that the build is for.
 #[inline(always)]
@@ -42,6 +42,21 @@ pub(crate) use fearless_simd::dispatch as dispatch_one;
 #[inline(never)]
 pub(crate) fn elsewhere<T>(work: impl FnOnce() -> T) -> T {
     work()
+}
+
+/// Does `work` on whole cache lines: in place if vectors have 256 bits, and otherwise by a call.
+/// With narrower ones it is so long that a copy at each use would add megabytes to a program.
+#[inline(always)]
+pub(crate) fn inline_if_wide<S: Simd>(simd: S, work: impl FnOnce()) {
+    #[inline(never)]
+    fn call(simd: impl Simd, work: impl FnOnce()) {
+        simd.vectorize(work);
+    }
+    if const { S::u8s::LEN >= 32 } {
+        work();
+    } else {
+        call(simd, work);
+    }
 }
 
 /// The bytes of one core's second-level cache. Thresholds follow it, since the third level is
@@ -86,7 +101,7 @@ pub(crate) fn prefetch<T>(items: &[T], at: u64) {
 /// The low bits of `bits`, each moved to the place of the next set bit of `places`.
 #[inline(always)]
 #[allow(unused_variables)]
-pub(crate) fn deposit(simd: impl fearless_simd::Simd, mut bits: u64, mut places: u64) -> u64 {
+pub(crate) fn deposit(simd: impl Simd, mut bits: u64, mut places: u64) -> u64 {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
         fearless_simd::kernel!(

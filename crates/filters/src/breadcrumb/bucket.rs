@@ -210,10 +210,17 @@ impl Bucket {
         [group, index]: [u32; 2],
         value: u64,
     ) {
-        self.store(
-            line,
-            opened(words, 1 + group + index, 1, 1),
-            opened(words, self.bit(index), self.width, value),
+        cpu::inline_if_wide(
+            words.simd,
+            #[inline(always)]
+            || {
+                let header = opened(words, 1 + group + index, 1, 1);
+                self.store(
+                    line,
+                    header,
+                    opened(words, self.bit(index), self.width, value),
+                );
+            },
         );
     }
 
@@ -224,11 +231,14 @@ impl Bucket {
 
     #[inline(always)]
     pub fn remove(&self, simd: impl Simd, line: &mut Line, [group, index]: [u32; 2]) {
-        let words = words(simd, line);
-        self.store(
-            line,
-            closed(words & !from(simd, self.header_bits), 1 + group + index, 1),
-            closed(words, self.bit(index), self.width),
+        cpu::inline_if_wide(
+            simd,
+            #[inline(always)]
+            || {
+                let words = words(simd, line);
+                let header = closed(words & !from(simd, self.header_bits), 1 + group + index, 1);
+                self.store(line, header, closed(words, self.bit(index), self.width));
+            },
         );
     }
 
