@@ -15,9 +15,10 @@ pub(crate) const LANES: usize = 64;
 pub(crate) type Lanes<T> = [T; LANES];
 
 /// Whether a table is likely to fit the last-level cache, where this beats prefetching: a loop of
-/// nothing but reads overlaps them well enough. Its bits then number under 2³².
+/// nothing but reads overlaps them well enough. Its bits then number under 2³². Too high a limit
+/// costs a quarter of the speed and too low a one costs half, so a small L2 does not lower it.
 pub(crate) fn suits(table: &[u8]) -> bool {
-    table.len() as u64 <= (16 * cpu::cache_bytes()).min(32 << 20)
+    table.len() as u64 <= (16 * cpu::cache_bytes()).clamp(16 << 20, 32 << 20)
 }
 
 /// Answers by `kernel`, and by `single` for the keys that are left over.
