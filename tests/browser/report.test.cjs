@@ -67,6 +67,13 @@ inPage("the four classic filters are within two screens, and dark in dark mode",
   assert.deepEqual(await cards(), ["rgb(25, 31, 39)"]);
 });
 
+inPage("no chart clips its text in a font that is wider than Helvetica", at(""), async (page) => {
+  await page.$$eval("svg", (all) => all.forEach((svg) => svg.setAttribute("font-family", "DejaVu Sans, Verdana, sans-serif")));
+  const overruns = await page.$$eval(".wide svg text", (all) =>
+    all.map((text) => text.getBoundingClientRect().right - text.ownerSVGElement.getBoundingClientRect().right));
+  assert.ok(overruns.length > 1000 && Math.max(...overruns) <= 0, `by ${Math.max(...overruns)} px`);
+});
+
 inPage("on a phone the charts are whole, and names stay beside their numbers", at(""), async (page) => {
   assert.ok(await fitsItsWidth(page));
   const [scrolled, left] = await page.$eval(".ranked", (box) => {

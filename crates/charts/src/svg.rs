@@ -5,7 +5,7 @@
 //! can be inlined in one page.
 
 use crate::canvas::Shape;
-use crate::text::FAMILY;
+use crate::text::{FAMILY, SIZE_ADJUST};
 use crate::{Anchor, Color, Dash, Xy, printable};
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -87,7 +87,7 @@ pub(crate) fn document(shapes: &[Shape], title: &str, (width, height): Xy) -> St
     format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{width}\" height=\"{height}\" viewBox=\"0 0 {width} {height}\" \
          role=\"img\" aria-label=\"{}\" fill=\"none\" font-family=\"{FAMILY}\">\n\
-         <style>@media (prefers-color-scheme: dark) {{{}}}</style>\n{body}</svg>\n",
+         <style>text{{font-size-adjust:{SIZE_ADJUST}}} @media (prefers-color-scheme: dark) {{{}}}</style>\n{body}</svg>\n",
         escaped(title),
         String::from_iter(dark.into_iter().map(rule))
     )

@@ -5,6 +5,9 @@ use super::{Color, INK, MUTED};
 /// These three share their metrics, and nearly every system has one of them.
 pub(super) const FAMILY: &str = "Helvetica, Arial, Liberation Sans, sans-serif";
 
+/// Scales any other font until its digits are as wide as theirs, or its lines would be clipped.
+pub(super) const SIZE_ADJUST: &str = "ch-width 0.556";
+
 /// Helvetica's advance widths from space to tilde, in hundredths of the font size.
 const WIDTHS: [u8; 95] = [
     28, 28, 36, 56, 56, 89, 67, 19, 33, 33, 39, 58, 28, 33, 28, 28, 56, 56, 56, 56, 56, 56, 56, 56,
