@@ -8,7 +8,9 @@ use filterlab_advise::{
     Candidate, Goal, Models, SIZE_MARGIN, Times, operations, rank, unfiltered_ns,
 };
 use filterlab_filters::Seed;
-use filterlab_measure::{Call, Job, KeySet, Offer, Roster, Setup, Trials};
+use filterlab_measure::{
+    Call, Instance, Job, KeySet, Keys, Lookup, Offer, Roster, Route, Setup, Trials,
+};
 use filterlab_records::{Changes, Plan, Proportion, Row, Scenario};
 use filterlab_workload::Urls;
 use filterlab_workload::scenario::{self, BUILT_IN};
@@ -111,44 +113,45 @@ fn rivals(models: &Models, scenario: &Scenario, chosen: &Candidate) -> Vec<Plan>
     plans
 }
 
-/// Whether the choice, really built, keeps every hard need.
+/// Whether the choice, really built, keeps every hard need. All the scenario's filters are built,
+/// since the rate of one small table is not that of many.
 fn keeps_its_needs(
     setup: &Setup,
     scenario: &Scenario,
     offer: &Offer,
 ) -> Result<bool, Box<dyn Error>> {
-    let members = KeySet::members(
-        setup.source,
-        setup.seed,
-        0..scenario.keys.0,
-        offer.needs_bytes,
-    );
-    let absent = KeySet::absent(setup.source, setup.seed, 0..4_000_000, offer.needs_bytes);
-    let (mut members, absent, is_static) = (
-        members.keys(),
-        absent.keys(),
-        scenario.changes == Changes::Static,
-    );
-    let mut filter = if is_static {
-        offer.build(setup.seed, members)?
+    let (source, seed, filters) = (setup.source, setup.seed, scenario.filters.0 as usize);
+    let members = KeySet::members(source, seed, 0..scenario.total_keys(), offer.needs_bytes);
+    let absent = KeySet::absent(source, seed, 0..4_000_000, offer.needs_bytes);
+    let (mut members, absent) = (members.keys(), absent.keys());
+    let is_filled = scenario.changes != Changes::Static && filters == 1;
+    let mut built = if is_filled {
+        offer.empty(seed)?
     } else {
-        offer.empty(setup.seed)?
+        offer.build_many(seed, members, filters)?
     };
-    let takes_all = is_static || filter.insert(false, members) == members.len();
+    let takes_all = !is_filled || built.insert(false, members) == members.len();
     let fits = scenario
         .memory
-        .is_none_or(|memory| filter.bytes() * scenario.filters.0 <= memory.0);
-    let accurate = Proportion::new(
-        filter.count(Call::Batch, absent) as u64,
-        absent.len() as u64,
-    )
-    .is_within(Goal::ceiling(scenario));
-    if scenario.changes.deletes() {
+        .is_none_or(|memory| built.bytes() <= memory.0);
+    let matches = |built: &dyn Instance, keys: Keys| -> usize {
+        let in_one = |at| {
+            built.find(
+                Lookup::hashed(Call::Loop),
+                Route::To(at),
+                keys.part(at, filters),
+            )
+        };
+        (0..filters).map(in_one).sum()
+    };
+    let accurate = Proportion::new(matches(&*built, absent) as u64, absent.len() as u64)
+        .is_within(Goal::ceiling(scenario));
+    if is_filled && scenario.changes.deletes() {
         let removed;
         (removed, members) = members.split_at(members.len() / 2);
-        filter.remove(removed);
+        built.remove(removed);
     }
-    Ok(takes_all && fits && accurate && filter.count(Call::Loop, members) == members.len())
+    Ok(takes_all && fits && accurate && matches(&*built, members) == members.len())
 }
 
 /// Prints one workload's line, and returns whether the needs were kept and the choice was near the best.
