@@ -51,14 +51,15 @@ pub struct Planning<'a> {
 }
 
 impl Planning<'_> {
-    /// The time that a `pick` which began at `start` has left for measuring at the real size.
-    pub fn seconds_left(scenario: &Scenario, start: Instant) -> f64 {
-        let total = match scenario.total_keys() {
-            ..=1_000_000 => 5.0,
-            1_000_001..=10_000_000 => 7.5,
-            _ => 30.0,
+    /// The time that a `pick` which began at `start` has left for measuring at the real size: what
+    /// it aims for, and the most.
+    pub fn seconds_left(scenario: &Scenario, start: Instant) -> [f64; 2] {
+        let totals = match scenario.total_keys() {
+            ..=1_000_000 => [5.0, 8.5],
+            1_000_001..=10_000_000 => [7.5, 8.5],
+            _ => [30.0, 35.0],
         };
-        (total - start.elapsed().as_secs_f64()).max(total / 3.0)
+        totals.map(|total: f64| (total - start.elapsed().as_secs_f64()).max(total / 3.0))
     }
 
     fn offer(&self, key: (&str, &str, u64, f64)) -> Offer {
@@ -98,7 +99,9 @@ impl Planning<'_> {
             .pilot(scenario, &operations(scenario), &self.offers(&plans))
     }
 
-    /// Measures the plans of the `pilot` side by side for about `seconds`, with the `current` one.
+    /// Measures the plans of the `pilot` side by side, with the `current` one, in
+    /// [`seconds`](Self::seconds_left).
+    ///
     /// Returns the best row of each contender and tuning, a row with the reason for each contender
     /// that is out, and the current one's row.
     pub fn measure(
@@ -107,7 +110,7 @@ impl Planning<'_> {
         pilot: &[Row],
         trace: Option<&Trace>,
         current: Option<&Plan>,
-        seconds: f64,
+        seconds: [f64; 2],
     ) -> (Vec<Row>, Option<Row>) {
         let (operations, current) = (
             operations(scenario),

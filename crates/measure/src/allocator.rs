@@ -86,6 +86,12 @@ pub fn prepare_allocator() -> Option<bool> {
     })
 }
 
+/// Has the allocator finish freeing. It puts off merging small blocks until a large one is asked
+/// for, which would charge the end of one exact set to the next build.
+pub(crate) fn merge_freed() {
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(1 << 16)));
+}
+
 /// Returns freed memory to the system. An exact set's small blocks would otherwise stay with the
 /// process, on top of the next group's tables.
 #[allow(unsafe_code)]

@@ -39,7 +39,7 @@ pub enum Failure {
     NotRemoved(Proportion),
     #[error("it says that it holds {0} bytes, and the allocator {1}")]
     WrongSize(Count, Count),
-    #[error("there was no time to build it")]
+    #[error("there was no time to measure it")]
     OutOfTime,
 }
 

@@ -32,8 +32,8 @@ pub struct Job<'a> {
     pub is_hurried: bool,
     /// Whether an earlier job looked up every key in these filters, as one thread builds them.
     pub was_checked: bool,
-    /// A contender that is not built within this many seconds is left out.
-    pub build_deadline: Option<f64>,
+    /// Where even the least rounds would take over this many seconds, the last contenders are left out.
+    pub deadline: f64,
     /// Sampling of a false-positive rate stops at this many probes.
     pub max_probes: u64,
 }
@@ -48,7 +48,7 @@ impl<'a> Job<'a> {
             seconds: 0.0,
             is_hurried: false,
             was_checked: false,
-            build_deadline: None,
+            deadline: f64::INFINITY,
             max_probes: 0,
         }
     }

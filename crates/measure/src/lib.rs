@@ -9,6 +9,7 @@ mod calibration;
 pub mod conformance;
 mod contender;
 mod contenders;
+mod correction;
 mod curves;
 mod entry;
 mod error;

@@ -120,6 +120,7 @@ impl Setup<'_> {
                 },
                 Job {
                     seconds: job.seconds * share,
+                    deadline: job.deadline * share,
                     ..*job
                 },
             );

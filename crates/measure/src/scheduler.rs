@@ -1,9 +1,9 @@
 //! The one scheduler, and the one clock.
 //!
-//! Contenders take turns in each round, so that a slow spell of the machine falls on all alike,
-//! and the first to go changes from round to round. After the usual rounds, those whose comparison
-//! with another is still too noisy to tell go on. Whoever stops does not rejoin, so round `i` of
-//! one time always pairs with round `i` of another.
+//! Contenders take turns in each round, so that a slow spell of the machine falls on all alike.
+//! After the first round their order is shuffled, because what ran just before can sway a time by
+//! half. After the usual rounds, those whose comparison with another is still too noisy to tell go
+//! on. Whoever stops does not rejoin, so round `i` of one time always pairs with round `i` of another.
 
 use crate::Failure;
 use filterlab_records::{Operation, Outcome, Timing};
@@ -11,6 +11,9 @@ use std::collections::BTreeMap;
 use std::hint::black_box;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
+
+/// So many contenders stay in, however late it is.
+const FEWEST_KEPT: usize = 4;
 
 /// What `work` returns, and the nanoseconds that it took.
 pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
@@ -69,7 +72,7 @@ impl<T, K: Ord + Copy> Turns<T, K> {
 /// How many rounds to run.
 #[derive(Clone, Copy)]
 pub(crate) struct Schedule {
-    /// These are run however long they take.
+    /// These are run even past `seconds`.
     pub least: usize,
     /// Up to here, all contenders take part.
     pub usual: usize,
@@ -77,6 +80,8 @@ pub(crate) struct Schedule {
     pub most: usize,
     /// No round starts that would end after this time.
     pub seconds: f64,
+    /// Where the least rounds would end after this time, the last contenders are left out.
+    pub deadline: f64,
 }
 
 impl Schedule {
@@ -89,6 +94,7 @@ impl Schedule {
             usual: rounds,
             most: rounds,
             seconds: 0.0,
+            deadline: f64::INFINITY,
         }
     }
 
@@ -99,34 +105,68 @@ impl Schedule {
         progress: &dyn Fn(f64),
         mut turn: impl FnMut(&mut T, &mut Rounds<K>, usize) -> Result<(), Failure>,
     ) {
-        let (start, mut last_round) = (Instant::now(), 0.0);
+        let (start, mut last_turns) = (Instant::now(), vec![0.0; all.len()]);
+        let now = || start.elapsed().as_secs_f64();
         let mut playing: Vec<usize> = (0..all.len()).collect();
+        let mut random = fastrand::Rng::with_seed(0);
         for round in 0..self.most {
+            // A first turn may include setting up, so the second tells how long the rest will be.
+            if (2..self.least).contains(&round) {
+                let each = (self.deadline - now()) / (self.least - round) as f64;
+                leave_out_the_last(all, &last_turns, each);
+            }
             playing.retain(|&at| all[at].failure.is_none());
-            let before = start.elapsed().as_secs_f64();
             if round >= self.usual && (round - self.usual).is_multiple_of(4) {
                 playing = in_doubt(all, &playing, round);
             }
-            if playing.is_empty() || round >= self.least && before + last_round > self.seconds {
+            let end = now() + playing.iter().map(|&at| last_turns[at]).sum::<f64>();
+            if playing.is_empty() || round >= self.least && end > self.seconds {
                 return;
             }
             progress(
                 (round as f64 / self.usual as f64)
-                    .max(before / self.seconds.max(1e-3))
+                    .max(now() / self.seconds.max(1e-3))
                     .min(1.0),
             );
-            let first = round * playing.len().div_ceil(self.usual) % playing.len();
-            for &at in playing[first..].iter().chain(&playing[..first]) {
-                let Turns {
-                    state,
-                    rounds,
-                    failure,
-                } = &mut all[at];
-                *failure = turn(state, rounds, round).err();
+            for (place, &at) in playing.iter().enumerate() {
+                let (one, before) = (&mut all[at], now());
+                one.failure = if round == 0 && place >= FEWEST_KEPT && before > self.deadline {
+                    Some(Failure::OutOfTime)
+                } else {
+                    let mut turn = || turn(&mut one.state, &mut one.rounds, round);
+                    deeper_in_stack(round, &mut turn).err()
+                };
+                last_turns[at] = now() - before;
             }
-            last_round = start.elapsed().as_secs_f64() - before;
+            random.shuffle(&mut playing);
         }
     }
+}
+
+/// Fails those contenders whose `turns` would take a round past so many `seconds`.
+fn leave_out_the_last<T, K>(all: &mut [Turns<T, K>], turns: &[f64], mut seconds: f64) {
+    let playing = all.iter_mut().zip(turns);
+    for (place, (one, turn)) in playing.filter(|(one, _)| one.failure.is_none()).enumerate() {
+        if place < FEWEST_KEPT || *turn <= seconds {
+            seconds -= turn;
+        } else {
+            one.failure = Some(Failure::OutOfTime);
+        }
+    }
+}
+
+/// Runs `work` below so many extra stack frames. Where the stack lies within a page is drawn once
+/// for each process, and an unlucky place can double a time. It must not hold for every round.
+#[inline(never)]
+fn deeper_in_stack<T>(frames: usize, work: &mut dyn FnMut() -> T) -> T {
+    let mut padding = [0_u8; 200];
+    black_box(&mut padding);
+    let result = match frames {
+        0 => work(),
+        _ => deeper_in_stack(frames - 1, work),
+    };
+    black_box(&padding);
+    result
 }
 
 /// Those of `playing` with a time of so many rounds that is too noisy to tell from another's.
@@ -167,11 +207,10 @@ mod tests {
             usual: 9,
             most: 13,
             seconds: f64::INFINITY,
+            deadline: f64::INFINITY,
         };
-        let mut firsts = Vec::new();
         schedule.run(&mut all, &|_| {}, |time, rounds, round| {
             let ns = time(round).ok_or(Failure::Refused)?;
-            firsts.extend((firsts.len() == round).then_some(time(0)));
             rounds.record(Operation::Alone, ns, 1);
             Ok(())
         });
@@ -179,6 +218,57 @@ mod tests {
             .each_ref()
             .map(|one| one.rounds.0[&Operation::Alone].len());
         assert_eq!(counts, [13, 13, 9, 2]);
-        assert_eq!(firsts[..3], [10.0, 6.0, 100.0].map(Some));
+    }
+
+    #[test]
+    fn the_first_round_is_in_order_and_then_nobody_mostly_follows_the_same_one() {
+        let mut all = Vec::from_iter((0..12).map(Turns::<usize, Operation>::new));
+        let (mut order, mut follows) = (Vec::new(), [[0; 12]; 12]);
+        Schedule::exactly(15).run(&mut all, &|_| {}, |&mut who, _, _| {
+            order.push(who);
+            Ok(())
+        });
+        assert_eq!(order[..12], Vec::from_iter(0..12));
+        for two in order.windows(2) {
+            follows[two[0]][two[1]] += 1;
+        }
+        assert!(follows.as_flattened().iter().all(|&times| times < 15 / 2));
+    }
+
+    #[test]
+    fn those_that_do_not_fit_in_a_round_are_left_out_but_never_the_first_few() {
+        let kept = |seconds| {
+            let mut all = [(); 7].map(Turns::<_, Operation>::new);
+            leave_out_the_last(&mut all, &[1.0, 1.0, 1.0, 1.0, 5.0, 2.0, 1.0], seconds);
+            all.map(|one| u8::from(one.failure.is_none()))
+        };
+        assert_eq!(kept(12.0), [1; 7]);
+        assert_eq!(kept(6.5), [1, 1, 1, 1, 0, 1, 0]);
+        assert_eq!(kept(-1.0), [1, 1, 1, 1, 0, 0, 0]);
+    }
+
+    #[test]
+    fn past_the_deadline_only_the_first_few_get_a_turn() {
+        let mut all = [0; 6].map(Turns::<_, Operation>::new);
+        let schedule = Schedule {
+            deadline: -1.0,
+            ..Schedule::exactly(3)
+        };
+        schedule.run(&mut all, &|_| {}, |turns, _, _| {
+            *turns += 1;
+            Ok(())
+        });
+        assert_eq!(all.map(|one| one.state), [3, 3, 3, 3, 0, 0]);
+    }
+
+    #[test]
+    fn each_round_has_its_own_place_in_the_stack() {
+        let mut all = [Turns::<_, Operation>::new(Vec::new())];
+        Schedule::exactly(3).run(&mut all, &|_| {}, |places, _, round| {
+            places.push(std::ptr::from_ref(black_box(&round)).addr());
+            Ok(())
+        });
+        let gaps = all[0].state.windows(2).map(|two| two[0].abs_diff(two[1]));
+        assert_eq!(gaps.filter(|gap| (64..2048).contains(gap)).count(), 2);
     }
 }

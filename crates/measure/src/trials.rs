@@ -2,10 +2,12 @@
 //! otherwise scaled up from a smaller one.
 
 use crate::calibration::MemoryCalibration;
+use crate::correction::replace_and_correct;
 use crate::{Call, Failure, Job, Offer, Setup};
 use filterlab_filters::Demand;
 use filterlab_records::{Measured, Operation, Row, Scenario, Status};
 use filterlab_workload::Trace;
+use std::iter::successors;
 
 /// Keys in a first, quick run.
 const PILOT_KEYS: u64 = 50_000;
@@ -53,7 +55,8 @@ impl<'a> Trials<'a> {
     }
 
     /// Replaces the pilot's `rows` with ones measured side by side. The offers come most promising
-    /// first, and those for which there is no time in `seconds` keep the pilot's row.
+    /// first, and those for which there is no time keep the pilot's row, corrected. It aims
+    /// to take `seconds`, and leaves offers out rather than pass the `deadline`.
     pub fn measure(
         &mut self,
         scenario: &Scenario,
@@ -61,21 +64,25 @@ impl<'a> Trials<'a> {
         operations: &[Operation],
         offers: &[Offer],
         rows: &mut [Row],
-        seconds: f64,
+        [seconds, deadline]: [f64; 2],
     ) {
         let cut = scenario.clone().cut_to(MOST_KEYS);
-        let (mut admitted, mut spent) = (Vec::new(), 0.0);
+        let (mut admitted, mut spent, mut all_chores) = (Vec::new(), 0.0, 0.0);
         for (at, (offer, row)) in offers.iter().zip(&*rows).enumerate() {
             let ns = |operation| row.time(operation).map_or(0.0, |timing| timing.median);
-            // Making the keys' bytes and freeing them again takes longer than the build.
-            let chores = if offer.needs_bytes { 4.0 } else { 1.0 };
             let fill =
                 ns(Operation::Insert).min(2.0 * ns(Operation::Build)) + ns(Operation::BatchInsert);
-            let own = chores * (ns(Operation::Build) + fill) * cut.total_keys() as f64 / 1e9;
+            // Threads check and insert in a table that is built for them.
+            let is_shared = ns(Operation::FirstSight) + ns(Operation::BatchFirstSight) > 0.0;
+            let build = ns(Operation::Build) * if is_shared { 2.0 } else { 1.0 };
+            let builds = (build + fill) * cut.total_keys() as f64 / 1e9;
+            // Making the keys' bytes and freeing them again takes longer than the build.
+            let chores = if offer.needs_bytes { 3.0 * builds } else { 0.0 };
+            let own = builds + chores;
             let all: Vec<Offer> = admitted
                 .iter()
                 .chain([&at])
-                .filter_map(|&at| self.cut(&offers[at], &cut))
+                .map(|&at| self.cut(&offers[at], &cut))
                 .collect();
             let fits =
                 self.setup.bytes_for(&cut, &Vec::from_iter(&all)) <= self.setup.memory_budget;
@@ -86,6 +93,7 @@ impl<'a> Trials<'a> {
                 && spent + own < 0.6 * seconds
             {
                 spent += own + 0.05 * (cut.total_keys() as f64 / 1e6).min(2.0);
+                all_chores += chores;
                 admitted.push(at);
             }
         }
@@ -94,41 +102,38 @@ impl<'a> Trials<'a> {
             scenario,
             trace,
             operations,
-            seconds,
+            seconds: seconds - all_chores,
             is_hurried: true,
             was_checked: false,
-            build_deadline: Some(0.6 * seconds),
+            deadline: deadline - all_chores,
             max_probes: 250_000,
         };
         let chosen: Vec<Offer> = admitted.iter().map(|&at| offers[at].clone()).collect();
-        for (at, row) in admitted
+        let measured = admitted
             .into_iter()
             .zip(self.scaled(&job, MOST_KEYS, &chosen))
-        {
-            if row.status != Status::Skipped && row.reason != Some(Failure::OutOfTime.to_string()) {
-                rows[at] = row;
-            }
-        }
+            .filter(|(_, row)| {
+                row.status != Status::Skipped && row.reason != Some(Failure::OutOfTime.to_string())
+            });
+        replace_and_correct(rows, measured.collect());
     }
 
-    /// The same offer for the keys of a scenario that was cut.
-    fn cut(&self, offer: &Offer, cut: &Scenario) -> Option<Offer> {
-        let demand = Demand::new(cut.keys.0, offer.demand.target())
-            .ok()?
-            .tuned(offer.demand.tuning());
-        offer
-            .contender
-            .offer(demand, self.setup.source.mean_length())
-            .ok()
+    /// The same offer for the keys of a scenario that was cut. A small table may not reach the
+    /// target of a large one, and then the nearest that it does reach stands in.
+    fn cut(&self, offer: &Offer, cut: &Scenario) -> Offer {
+        let targets = successors(Some(offer.demand.target()), |target| Some(2.0 * target));
+        let mut demands = targets.map_while(|target| Demand::new(cut.keys.0, target).ok());
+        let small = demands.find_map(|demand| {
+            let demand = demand.tuned(offer.demand.tuning());
+            offer.contender.offer(demand, self.mean_length()).ok()
+        });
+        small.unwrap_or_else(|| offer.clone())
     }
 
     /// Measures the offers with at most `most_keys` keys, and scales their rows to the job's.
     fn scaled(&mut self, job: &Job, most_keys: u64, offers: &[Offer]) -> Vec<Row> {
         let (real, cut) = (job.scenario, job.scenario.clone().cut_to(most_keys));
-        let small: Vec<Offer> = offers
-            .iter()
-            .map(|offer| self.cut(offer, &cut).unwrap_or(offer.clone()))
-            .collect();
+        let small: Vec<Offer> = offers.iter().map(|offer| self.cut(offer, &cut)).collect();
         let skipped: Vec<_> = small
             .iter()
             .map(|offer| self.setup.afford(&cut, offer).err())
@@ -180,6 +185,7 @@ impl<'a> Trials<'a> {
             });
             Row {
                 keys: real.keys.0,
+                target_fpr: offer.demand.target(),
                 ..row
             }
         };
@@ -198,5 +204,41 @@ fn call(operation: Operation, offer: &Offer) -> Call {
             Call::Batch
         }
         _ => Call::Loop,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Roster;
+    use filterlab_filters::Seed;
+    use filterlab_records::Count;
+    use filterlab_workload::Urls;
+
+    #[test]
+    fn a_pilot_has_a_small_full_table_even_where_only_a_large_one_reaches_the_target() {
+        let urls = Urls::new(0);
+        let mut trials = Trials::new(Setup {
+            source: &urls,
+            seed: Seed(0),
+            memory_budget: 1 << 30,
+            progress: &|_, _| {},
+        });
+        let scenario = Scenario {
+            keys: Count(10_000_000),
+            ..Scenario::default()
+        };
+        let growable = Roster::standard().find("growable-bloom").unwrap().clone();
+        let offer = |keys| growable.offer(Demand::new(keys, 1e-6).unwrap(), Urls::MEAN_LENGTH);
+        assert!(offer(PILOT_KEYS).is_err());
+        let large = offer(scenario.keys.0).unwrap();
+
+        let small = trials.cut(&large, &scenario.clone().cut_to(PILOT_KEYS));
+        assert_eq!(small.demand.keys(), PILOT_KEYS);
+        let rows = trials.pilot(&scenario, &[Operation::Alone], std::slice::from_ref(&large));
+        assert_eq!(
+            (rows[0].target_fpr, rows[0].ok().map(|row| row.bytes)),
+            (1e-6, Some(large.bytes))
+        );
     }
 }

@@ -193,7 +193,8 @@ impl Bench<'_> {
             } else {
                 0.0
             };
-            let (rows, _) = planning.measure(scenario, &pilot, None, None, seconds);
+            let (rows, _) =
+                planning.measure(scenario, &pilot, None, None, [seconds, 2.0 * seconds]);
             let (planned, absent): (Vec<Row>, Vec<Row>) = rows
                 .into_iter()
                 .partition(|row| matches!(row.status, Status::Ok | Status::Failed));

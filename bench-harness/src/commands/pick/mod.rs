@@ -91,6 +91,14 @@ pub fn run(args: Args, all: &Roster) -> anyhow::Result<()> {
         trials: Trials::new(setup),
     };
     let pilot = planning.pilot(&scenario);
+    // Before the main measurement, which takes whatever time is left.
+    let mut speed_gains = Vec::new();
+    if (args.explain || args.json) && Goal::of(&scenario) == Goal::Speed {
+        speed_gains.extend(easings(&scenario).iter().filter_map(|easing| {
+            let eased = planning.pilot(&easing.scenario);
+            speed_gain(easing, &scenario, [&pilot, &eased])
+        }));
+    }
     let (rows, current) = planning.measure(
         &scenario,
         &pilot,
@@ -118,18 +126,7 @@ pub fn run(args: Args, all: &Roster) -> anyhow::Result<()> {
             units,
         },
     );
-    if (args.explain || args.json) && advice.goal == Goal::Speed {
-        let gain = |easing| {
-            speed_gain(
-                easing,
-                &scenario,
-                [&pilot, &planning.pilot(&easing.scenario)],
-            )
-        };
-        advice
-            .if_eased
-            .extend(easings(&scenario).iter().filter_map(gain));
-    }
+    advice.if_eased.extend(speed_gains);
     drop(bar);
     for choice in advice.choice.iter_mut().chain(&mut advice.alternatives) {
         choice.build_line = args.build_line(choice, &scenario, &source);

@@ -4,10 +4,12 @@ use crate::entry::{Context, Entry};
 use crate::scheduler::{Schedule, Turns, timed};
 use crate::{Call, Failure, allocator};
 use filterlab_records::{Count, Measured, Operation};
-use std::time::Instant;
 
 /// A filter may hold this much beyond its own account: its struct, and the harness's box.
 const UNACCOUNTED_BYTES: u64 = 2048;
+
+/// The builds may take this share of a job's deadline, since nothing can be timed without them.
+const BUILD_SHARE: f64 = 0.5;
 
 /// A hurried job looks up this many members of a filter, and not all.
 const SAMPLED_MEMBERS: usize = 200_000;
@@ -31,7 +33,7 @@ pub(super) fn run(
         members,
         ..
     } = *context;
-    let (start, seed, filters) = (Instant::now(), setup.seed, job.scenario.filters.0);
+    let (seed, filters) = (setup.seed, job.scenario.filters.0);
     let pool = rayon::ThreadPoolBuilder::new()
         .num_threads(job.threads())
         .build();
@@ -43,6 +45,7 @@ pub(super) fn run(
         Schedule {
             usual: 3,
             most: 3,
+            deadline: BUILD_SHARE * job.deadline,
             ..schedule
         }
     } else {
@@ -51,19 +54,18 @@ pub(super) fn run(
     schedule.run(entries, progress, |entry, rounds, round| {
         let offer = entry.offer;
         let threads = offer.build_threads.min(job.threads());
-        if round == 0
-            && job
-                .build_deadline
-                .is_some_and(|late| start.elapsed().as_secs_f64() > late)
-        {
-            return Err(Failure::OutOfTime);
-        } else if round > 0 && threads < job.threads().min(2) {
+        if round > 0 && threads < job.threads().min(2) {
             return Ok(());
         }
-        entry.instance = None;
-        let build = || timed(|| offer.build_many(seed, members, filters as usize));
-        let ((built, ns), usage) = pool.install(|| allocator::watch(build));
-        let bytes = entry.instance.insert(built?).bytes() / filters;
+        // One thread frees, builds and reads, or the build would wait for another core's cache.
+        let instance = &mut entry.instance;
+        let (bytes, ns, usage) = pool.install(|| -> Result<_, Failure> {
+            *instance = None;
+            allocator::merge_freed();
+            let build = || timed(|| offer.build_many(seed, members, filters as usize));
+            let ((built, ns), usage) = allocator::watch(build);
+            Ok((instance.insert(built?).bytes() / filters, ns, usage))
+        })?;
         rounds.record(Operation::Build, ns, members.len());
         let known = entry.measured.take();
         let measured = Measured {

@@ -68,10 +68,11 @@ pub(super) fn run(
         Ok(())
     });
     let warm_up = WarmUp::new(context, entries);
-    let seconds = schedule.seconds - start.elapsed().as_secs_f64();
+    let spent = start.elapsed().as_secs_f64();
     Schedule {
         least: if job.is_hurried { 7 } else { 15 },
-        seconds,
+        seconds: schedule.seconds - spent,
+        deadline: schedule.deadline - spent,
         ..schedule
     }
     .run(entries, progress, |entry, rounds, _| {

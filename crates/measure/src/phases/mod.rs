@@ -50,12 +50,14 @@ pub(crate) fn run(context: &Context, entries: &mut [Turns<Entry>]) {
     );
     let mut done = 0.0;
     for (doing, share, run) in phases.into_iter().filter(|phase| phase.1 > 0.0) {
-        let left = (job.seconds - start.elapsed().as_secs_f64()).max(0.0);
+        let own =
+            |all: f64| (all - start.elapsed().as_secs_f64()).max(0.0) * share / (total - done);
         let schedule = Schedule {
             least: if job.is_hurried { 1 } else { 3 },
             usual: 15,
             most: 47,
-            seconds: left * share / (total - done),
+            seconds: own(job.seconds),
+            deadline: own(job.deadline),
         };
         run(context, entries, schedule, &|part| {
             (context.setup.progress)((done + part * share) / total, doing)

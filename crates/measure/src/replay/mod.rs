@@ -31,6 +31,7 @@ impl Setup<'_> {
             .map(|offer| Turns::new((offer, Counts::default())))
             .collect();
         let schedule = Schedule {
+            deadline: f64::INFINITY,
             least: 3,
             usual: 9,
             most: 9,
