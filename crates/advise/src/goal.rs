@@ -39,9 +39,14 @@ impl Goal {
         }
     }
 
+    /// Whether it chooses each contender's rate.
+    pub fn chooses_rate(self) -> bool {
+        matches!(self, Self::Accuracy | Self::QueryTime)
+    }
+
     /// The scenario's ceiling on the false-positive rate.
     pub fn ceiling(scenario: &Scenario) -> f64 {
-        let is_chosen = matches!(Self::of(scenario), Self::Accuracy | Self::QueryTime);
+        let is_chosen = Self::of(scenario).chooses_rate();
         scenario
             .fpr
             .map_or(if is_chosen { HIGHEST_FPR } else { USUAL_FPR }, |fpr| fpr.0)

@@ -58,12 +58,12 @@ pub fn scenario(run: &Run) -> Option<String> {
         Changes::Static => "The set does not change.".into(),
         changes => {
             let what = if changes.deletes() {
-                "deletes and inserts"
+                "Deletes and inserts"
             } else {
-                "inserts"
+                "Inserts"
             };
             format!(
-                "There are {} {what} for each query.",
+                "{what} come at a rate of {} for each query.",
                 number(scenario.changes_per_query())
             )
         }

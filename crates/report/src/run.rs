@@ -15,9 +15,16 @@ const HEADLINE_KEYS: f64 = 100_000.0;
 pub struct Demand {
     pub keys: u64,
     pub target: f64,
+    /// Whether each contender's rate was chosen for it, so that `target` is nobody's aim.
+    pub is_open: bool,
 }
 
 impl Demand {
+    /// The target, if the user would know it as one.
+    pub fn stated(self) -> Option<Rate> {
+        (!self.is_open).then_some(Rate(self.target))
+    }
+
     /// `100k keys`
     pub fn size(self) -> String {
         format!(
@@ -32,12 +39,8 @@ impl Demand {
 impl fmt::Display for Demand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let plural = if self.keys == 1 { "" } else { "s" };
-        write!(
-            f,
-            "{} key{plural} at {}",
-            Count(self.keys),
-            Rate(self.target)
-        )
+        write!(f, "{} key{plural}", Count(self.keys))?;
+        self.stated().map_or(Ok(()), |rate| write!(f, " at {rate}"))
     }
 }
 
@@ -185,14 +188,11 @@ impl<'a> Run<'a> {
 
     /// A scenario's rows compete with each other, whatever rate each was planned for.
     pub fn demand_of(&self, row: &Row) -> Demand {
-        let target = self
-            .results
-            .scenario
-            .as_ref()
-            .map_or(row.target_fpr, Goal::ceiling);
+        let scenario = self.results.scenario.as_ref();
         Demand {
             keys: row.keys,
-            target,
+            target: scenario.map_or(row.target_fpr, Goal::ceiling),
+            is_open: scenario.is_some_and(|one| one.fpr.is_none() && Goal::of(one).chooses_rate()),
         }
     }
 

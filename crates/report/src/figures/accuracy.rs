@@ -27,8 +27,7 @@ pub fn draw(run: &Run) -> Option<Figure> {
         ),
         Column::new("Expected", "by its model", rows.cells(&entries, expected)),
     ];
-    let columns =
-        columns.map(|column| column.line(demand.target, format!("target {}", Rate(demand.target))));
+    let columns = columns.map(|column| bars::with_target(column, demand));
     let figure = Figure::new(
         "Measured against expected false positives",
         "Whiskers are 95% intervals, so about one in twenty should miss its model.",

@@ -1,10 +1,10 @@
 //! Measurements as the cells and columns of bar charts.
 
 use crate::prose;
-use crate::run::{Entry, Run, fastest, smallest};
+use crate::run::{Demand, Entry, Run, fastest, smallest};
 use filterlab_advise::Standing;
 use filterlab_charts::{Bar, Bars, Cell, Column};
-use filterlab_records::{Operation, Proportion, Timing, number};
+use filterlab_records::{Operation, Proportion, Timing, lower_bound_bits, number};
 
 pub fn plain(value: f64, label: String, is_best: bool) -> Cell {
     Cell::Bar(Bar {
@@ -118,5 +118,21 @@ impl<'a> Rows<'a> {
             rows.collect(),
             columns.into_iter().filter(Column::has_bars).collect(),
         )
+    }
+}
+
+/// Marks the demand's target, if it states one, in a column of rates.
+pub fn with_target(column: Column, demand: Demand) -> Column {
+    match demand.stated() {
+        Some(rate) => column.line(rate.0, format!("target {rate}")),
+        None => column,
+    }
+}
+
+/// Marks the least space for that target in a column of sizes.
+pub fn with_bound(column: Column, demand: Demand) -> Column {
+    match demand.stated().map(|rate| lower_bound_bits(rate.0)) {
+        Some(bound) => column.line(bound, format!("lower bound {}", number(bound))),
+        None => column,
     }
 }

@@ -26,6 +26,7 @@ fn draw(
     let demand = curves.first().map(|curve| Demand {
         keys: curve.capacity,
         target: curve.target_fpr,
+        is_open: false,
     })?;
     let about = format!(
         "Each is sized for {demand}, then filled to twice that. A mark ends a line where the filter refused a key."

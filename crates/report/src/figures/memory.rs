@@ -1,9 +1,9 @@
 //! Space: at each target, and across key counts.
 
-use super::bars::Rows;
+use super::bars::{self, Rows};
 use super::panels::{by_family, spanning};
 use crate::prose::{leads, percent, sentences};
-use crate::run::{Run, smallest};
+use crate::run::{Demand, Run, smallest};
 use filterlab_advise::clearly_smaller;
 use filterlab_charts::{Axis, Figure, Point, Rule, Series, Unit};
 use filterlab_records::{
@@ -19,15 +19,15 @@ pub fn by_target(run: &Run) -> Option<Figure> {
         run,
         run.entries_where(|demand| demand.keys == headline.keys),
     )?;
+    let at = |demand: Demand| match demand.stated() {
+        Some(rate) => format!("At {rate}"),
+        None => "At each one's own rate".into(),
+    };
     let columns = run
         .ran()
         .into_iter()
         .filter(|demand| demand.keys == headline.keys)
-        .map(|demand| {
-            let bound = lower_bound_bits(demand.target);
-            rows.sizes(&run.entries(demand), format!("At {}", Rate(demand.target)))
-                .line(bound, format!("lower bound {}", number(bound)))
-        });
+        .map(|demand| bars::with_bound(rows.sizes(&run.entries(demand), at(demand)), demand));
     let lead = smallest(&run.entries(headline))?;
     let least = leads(
         &lead,
@@ -36,7 +36,7 @@ pub fn by_target(run: &Run) -> Option<Figure> {
         &format!("{} bits per key", number(lead.value)),
     );
     let finding = sentences([
-        Some(format!("At {}, {least}.", Rate(headline.target))),
+        Some(format!("{}, {least}.", at(headline))),
         lead.best().overhead().map(|overhead| {
             format!(
                 "That is {} above the lower bound for its own rate.",

@@ -6,7 +6,7 @@ use filterlab_advise::{clearly_smaller, front};
 use filterlab_charts::{
     Axis, CARD, Figure, MUTED, Naming, Plot, Point, Series, Style, Unit, blend,
 };
-use filterlab_records::{Rate, Timing};
+use filterlab_records::Timing;
 
 /// A filter this many times the smallest would flatten all the others.
 const WIDEST: f64 = 8.0;
@@ -72,9 +72,13 @@ pub fn draw(run: &Run) -> Option<Figure> {
         );
     }
     let about = format!(
-        "The times are of {}, at a target of {}. Lower left is better. Each filter on the line is clearly faster than every smaller one on it.",
+        "The times are of {}, at {}. Lower left is better. Each filter on the line is clearly faster than every smaller one on it.",
         phrase(run.lookup),
-        Rate(run.headline()?.target)
+        run.headline()?
+            .stated()
+            .map_or("each one's own rate".into(), |rate| format!(
+                "a target of {rate}"
+            ))
     );
     let figure = Figure::new("Space against speed", about)
         .with_finding(sentences(findings.into_iter().map(Some)));

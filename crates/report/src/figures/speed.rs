@@ -6,7 +6,7 @@ use crate::prose::{self, leads, sentences};
 use crate::run::{Demand, Entry, Run, fastest, smallest};
 use filterlab_charts::{Axis, Column, Figure, Point, Series, Unit};
 use filterlab_records::Operation::{self, *};
-use filterlab_records::{Rate, bits_per_key, lower_bound_bits, number};
+use filterlab_records::{Rate, bits_per_key, number};
 
 const KEY: &str = "Shorter is better. Whiskers span the rounds, bold marks the best and its ties, and a ? is too noisy to tell from the best.";
 
@@ -73,7 +73,13 @@ fn figure(
     );
     let figure = Figure::new(
         title,
-        format!("{about} The target is {}. {KEY}", Rate(largest.target)),
+        sentences([
+            Some(about.to_string()),
+            largest
+                .stated()
+                .map(|rate| format!("The target is {rate}.")),
+            Some(KEY.into()),
+        ]),
     );
     Some(
         figure
@@ -164,19 +170,13 @@ pub fn overview(run: &Run) -> Option<Figure> {
     let demand = run.headline()?;
     let mut entries = run.entries(demand);
     entries.retain(|entry| entry.row.profile.classic && !entry.is_tuned());
-    let (rows, least, bound) = (
-        Rows::of(run, entries.iter().copied())?,
-        smallest(&entries)?,
-        lower_bound_bits(demand.target),
-    );
+    let (rows, least) = (Rows::of(run, entries.iter().copied())?, smallest(&entries)?);
     let rates = rows.cells(&entries, |entry| {
         (entry.measured.probes > 0).then(|| bars::rate(entry.measured.fpr()))
     });
     let columns = [
-        rows.sizes(&entries, "Memory".into())
-            .line(bound, format!("lower bound {}", number(bound))),
-        Column::new("False positives", "measured", rates)
-            .line(demand.target, format!("target {}", Rate(demand.target))),
+        bars::with_bound(rows.sizes(&entries, "Memory".into()), demand),
+        bars::with_target(Column::new("False positives", "measured", rates), demand),
     ];
     let times = [run.lookup, Insert, Remove]
         .map(|operation| rows.times(&entries, operation, "ns per key".into()));

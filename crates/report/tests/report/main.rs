@@ -4,7 +4,7 @@
 mod agreement;
 mod made_up;
 
-use filterlab_records::{Operation, Results, Row, Status, Timing};
+use filterlab_records::{Nanos, Operation, Rate, Results, Row, Scenario, Status, Timing};
 use filterlab_report::{charts, terminal, write};
 use std::collections::BTreeMap;
 use std::fs;
@@ -180,6 +180,24 @@ fn a_chart_without_data_is_left_out() {
     );
     assert!(names(&all_skipped()).is_empty());
     assert!(files(&all_skipped())["index.html"].contains("over the budget"));
+}
+
+#[test]
+fn a_target_is_shown_only_where_the_user_has_one() {
+    let page = |fpr| {
+        let scenario = Scenario {
+            fpr,
+            miss_cost: Some(Nanos(1e5)),
+            ..Scenario::default()
+        };
+        let mut results = quick();
+        (results.scenario, results.fill_curves) = (Some(scenario), Vec::new());
+        files(&results).remove("index.html").unwrap()
+    };
+    let (open, stated) = (page(None), page(Some(Rate(0.5))));
+    for words in ["at 50%", "At 50%", "target 50%", "target is 50%", "of 50%"] {
+        assert!(stated.contains(words) && !open.contains(words), "{words}");
+    }
 }
 
 #[test]
